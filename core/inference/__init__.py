@@ -1,0 +1,1 @@
+"""How far the numbers can be trusted: corrected estimates, chance levels and tests."""

@@ -1,0 +1,1 @@
+"""The measures, as functions on stacks of matrices."""

@@ -1,0 +1,52 @@
+"""Every number that a study can tabulate, chart and test, whatever it is computed from."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.measuring import measure
+from misheard.core.measures.registry import MEASURES, Definition
+from misheard.core.study import Study
+
+# Functions from a study to the quantities that its cost matrices or feature sets define.
+_PROVIDERS = (
+    "misheard.core.measures.cost:cost_quantities",
+    "misheard.core.measures.features:feature_quantities",
+)
+
+
+class Estimate(NamedTuple):
+    """An estimate of the true value, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Quantity:
+    definition: Definition
+    # The observed value of each matrix; None where it is undefined.
+    observe: Callable[[Sequence[ConfusionMatrix]], Sequence[float | None]]
+    # From a matrix and a seed, taking trials as independent. The measures of the registry leave
+    # this out: `inference` estimates them all together.
+    estimate: Callable[[ConfusionMatrix, int], Estimate | None] | None = None
+
+
+def quantities(study: Study) -> dict[str, Quantity]:
+    """By id: the registry's measures, then the costs and features of this study."""
+    return {quantity.definition.id: quantity for quantity in _all_quantities(study)}
+
+
+def _all_quantities(study: Study) -> Iterator[Quantity]:
+    for id, record in MEASURES.items():
+        yield Quantity(record, partial(_observe, id))
+    for provider in _PROVIDERS:
+        yield from resolve_name(provider)(study)
+
+
+def _observe(id: str, matrices: Sequence[ConfusionMatrix]) -> list[float | None]:
+    return [result[id] for result in measure(matrices)]

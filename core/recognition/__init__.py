@@ -1,0 +1,1 @@
+"""Recognisers: scoring their transcripts, and training classifiers."""

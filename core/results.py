@@ -1,0 +1,31 @@
+"""A table of results, built once for the window, the terminal and every export."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from misheard.core.numbers import NumberStyle, show
+
+# None is undefined. Numbers stay unrounded until they are shown.
+Value = str | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    """`title` and `help` are marked text (see `text`). `id` heads the column in tidy CSV."""
+
+    id: str
+    title: str
+    style: NumberStyle = "text"
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value]]
+    notes: Sequence[str] = ()
+
+    def shown(self, row: int, column: int) -> str:
+        """A cell as marked text, rounded for reading."""
+        return show(self.rows[row][column], self.columns[column].style)

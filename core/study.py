@@ -1,0 +1,187 @@
+"""A study: everything in one `.misheard` file, as an immutable value."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar, overload
+
+from misheard.core import limits
+from misheard.core.cost_matrix import CostMatrix
+from misheard.core.errors import MisheardError
+from misheard.core.feature_set import FeatureSet
+from misheard.core.figure import Figure
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.pools import Pool, summed
+from misheard.core.text import clean_text, unused_name
+
+DEFAULT_SEED = 1
+
+Item = ConfusionMatrix | Pool | CostMatrix | FeatureSet | Figure
+ItemT = TypeVar("ItemT", bound=Item)
+
+# The field that keeps each kind of item, and what an unnamed one is called.
+_SHELVES: dict[type, tuple[str, str]] = {
+    ConfusionMatrix: ("matrices", "Matrix"),
+    Pool: ("pools", "Pool"),
+    CostMatrix: ("costs", "Costs"),
+    FeatureSet: ("feature_sets", "Features"),
+    Figure: ("figures", "Figure"),
+}
+
+
+@dataclass(frozen=True)
+class Study(Sequence[ConfusionMatrix]):
+    """A sequence of matrices, with what was built on them.
+
+    Items refer to each other by name, so names are unique within a kind; matrices and pools count
+    as one kind. Every change returns a new study that shares the unchanged items.
+    """
+
+    matrices: tuple[ConfusionMatrix, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    costs: tuple[CostMatrix, ...] = ()
+    feature_sets: tuple[FeatureSet, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    # Seeds every random draw, so that the same data give the same figures everywhere.
+    seed: int = DEFAULT_SEED
+    # The factor that names the listeners (or speakers), if the user has said which.
+    unit: str = ""
+
+    def __len__(self) -> int:
+        return len(self.matrices)
+
+    def __iter__(self) -> Iterator[ConfusionMatrix]:
+        return iter(self.matrices)
+
+    @overload
+    def __getitem__(self, key: int | str) -> ConfusionMatrix: ...
+    @overload
+    def __getitem__(self, key: slice) -> Sequence[ConfusionMatrix]: ...
+    def __getitem__(self, key: int | str | slice) -> ConfusionMatrix | Sequence[ConfusionMatrix]:
+        """A matrix by position, or a matrix or pool by name."""
+        if not isinstance(key, str):
+            return self.matrices[key]
+        found = self.by_name.get(key)
+        if found is None:
+            raise MisheardError(f"The study has no matrix called “{key}”.")
+        return summed(found.sources(self.matrices), key) if isinstance(found, Pool) else found
+
+    @cached_property
+    def by_name(self) -> Mapping[str, ConfusionMatrix | Pool]:
+        items: tuple[ConfusionMatrix | Pool, ...] = (*self.matrices, *self.pools)
+        return {item.name: item for item in items}
+
+    @cached_property
+    def factors(self) -> Mapping[str, tuple[str, ...]]:
+        """Each factor's levels, both in order of first appearance."""
+        levels: dict[str, dict[str, None]] = {}
+        for matrix in self.matrices:
+            for factor, level in matrix.factors.items():
+                levels.setdefault(factor, {})[level] = None
+        return {factor: tuple(found) for factor, found in levels.items()}
+
+    def named(self, names: Sequence[str]) -> list[ConfusionMatrix]:
+        """These matrices or pools; every matrix if none is named."""
+        return [self[name] for name in names] if names else list(self.matrices)
+
+    def items(self, kind: type[ItemT]) -> tuple[ItemT, ...]:
+        items: tuple[ItemT, ...] = getattr(self, _SHELVES[kind][0])
+        return items
+
+    def find(self, kind: type[ItemT], name: str) -> ItemT | None:
+        return next((item for item in self.items(kind) if item.name == name), None)
+
+    def add(self, *items: Item) -> Self:
+        """The items at the end, each under a name that is still free."""
+        study = self
+        for kind, alike in _by_kind(items).items():
+            taken = study._names(kind)
+            added = []
+            for item in alike:
+                name = unused_name(clean_text(item.name) or _SHELVES[kind][1], taken)
+                taken.add(name)
+                added.append(item if name == item.name else replace(item, name=name))
+            study = study._with(kind, (*study.items(kind), *added))
+        return study._within_limits()
+
+    def join(self, other: "Study") -> Self:
+        """With the other study's items too, renamed where names clash."""
+        if self == Study():
+            return replace(self, **{name: getattr(other, name) for name in self.__match_args__})
+        taken = {*self.by_name, *other.by_name}
+        for name in [name for name in other.by_name if name in self.by_name]:
+            free = unused_name(name, taken)
+            taken.add(free)
+            other = other.rename(other.by_name[name], free)
+        return self.add(*(item for kind in _SHELVES for item in other.items(kind)))
+
+    def update(self, *items: Item) -> Self:
+        """Each item in the place of the one that has its name."""
+        study = self
+        for kind, alike in _by_kind(items).items():
+            new = {item.name: item for item in alike}
+            study = study._with(kind, (new.get(old.name, old) for old in study.items(kind)))
+        return study._within_limits()
+
+    def rename(self, item: Item, name: str) -> Self:
+        """The item under another name, in the pools and figures that use it too."""
+        kind, old, new = type(item), item.name, clean_text(name)
+        if not new:
+            raise MisheardError("A name can't be empty.")
+        if new != old and new in self._names(kind):
+            raise MisheardError(f"The name “{new}” is already in use. Choose another.")
+        renamed = (replace(it, name=new) if it.name == old else it for it in self.items(kind))
+        study = self._with(kind, renamed)
+        return study._redirected({old: new}) if isinstance(item, ConfusionMatrix | Pool) else study
+
+    def remove(self, *items: Item) -> Self:
+        """Without the items. Pools lose those members; a figure that needs one will say so."""
+        study = self
+        for kind, alike in _by_kind(items).items():
+            doomed = {item.name for item in alike}
+            study = study._with(kind, (it for it in study.items(kind) if it.name not in doomed))
+        pools = []
+        for pool in study.pools:
+            members = tuple(name for name in pool.members if name in study.by_name)
+            if members or not pool.members:
+                pools.append(replace(pool, members=members))
+        return replace(study, pools=tuple(pools))
+
+    def move(self, names: Collection[str], to: int) -> Self:
+        """These matrices together, with the first of them ending up at position `to`."""
+        moved = [matrix for matrix in self.matrices if matrix.name in names]
+        others = [matrix for matrix in self.matrices if matrix.name not in names]
+        place = max(to, 0)
+        return replace(self, matrices=(*others[:place], *moved, *others[place:]))
+
+    def _names(self, kind: type[Item]) -> set[str]:
+        if kind in (ConfusionMatrix, Pool):
+            return set(self.by_name)
+        return {item.name for item in self.items(kind)}
+
+    def _with(self, kind: type[Item], items: Iterable[Item]) -> Self:
+        shelf: dict[str, Any] = {_SHELVES[kind][0]: tuple(items)}
+        return replace(self, **shelf)
+
+    def _redirected(self, names: Mapping[str, str]) -> Self:
+        def follow(old: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(names.get(name, name) for name in old)
+
+        pools = (replace(pool, members=follow(pool.members)) for pool in self.pools)
+        figures = (
+            replace(f, charts=tuple(replace(c, matrices=follow(c.matrices)) for c in f.charts))
+            for f in self.figures
+        )
+        return replace(self, pools=tuple(pools), figures=tuple(figures))
+
+    def _within_limits(self) -> Self:
+        limits.MATRICES.check(len(self.matrices))
+        limits.CELLS.check(sum(matrix.counts.size for matrix in self.matrices))
+        return self
+
+
+def _by_kind(items: Iterable[Item]) -> dict[type[Item], list[Item]]:
+    kinds: dict[type[Item], list[Item]] = {}
+    for item in items:
+        kinds.setdefault(type(item), []).append(item)
+    return kinds

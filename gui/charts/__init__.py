@@ -1,0 +1,1 @@
+"""How charts are drawn: once, for the screen and for export."""

@@ -1,0 +1,1 @@
+"""The commands that need Qt, which they load only when run."""

@@ -1,0 +1,24 @@
+"""The bundled fonts. Qt's usual default draws the tilde of ɛ̃ below the letter: creaky voice."""
+
+from functools import cache
+from importlib.resources import files
+
+from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
+
+# Charis SIL lacks some Greek letters (κ, η, Σ), which Gentium Plus supplies.
+LABEL_FAMILIES = ("Charis SIL", "Gentium Plus")
+
+
+@cache
+def load_fonts() -> None:
+    for file in (files("misheard.resources") / "fonts").iterdir():
+        if file.name.endswith(".ttf"):
+            QFontDatabase.addApplicationFont(str(file))
+
+
+def label_font(scale: float = 1.1) -> QFont:
+    """For every widget that shows a label or a name, sized relative to the system's font."""
+    load_fonts()
+    font = QFont(list(LABEL_FAMILIES))
+    font.setPointSizeF(QGuiApplication.font().pointSizeF() * scale)
+    return font

@@ -1,0 +1,1 @@
+"""The spreadsheet in which matrices, costs and feature sets are edited."""

@@ -1,0 +1,1 @@
+"""Fonts, the icon, examples and feature sets."""
