@@ -5,16 +5,24 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from misheard.core.arrays import Floats
+from misheard.core.arrays import Bools, Floats
 from misheard.core.errors import MisheardError
-from misheard.core.labels import Labels
+from misheard.core.labels import Labels, match_labels
+from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.numbers import cell_text, parse_cell
-from misheard.core.table import Table
+from misheard.core.table import COLUMNS, NEW, ROWS, Axis, Table, pick_lines
+
+_RULE = "A cost must be a number, zero or more."
 
 
 @dataclass(frozen=True, eq=False)
 class CostMatrix(Table):
-    """`costs[s, r]` is the cost of answering r to s."""
+    """`costs[s, r]` is the cost of answering r to s.
+
+    >>> costs = CostMatrix([[0, 5], [2, 0]], "pt", "pt")
+    >>> costs.over(ConfusionMatrix([[1, 8, 1]], "p", "tpk")).tolist()
+    [[5.0, 0.0, 1.0]]
+    """
 
     BLANK = 1.0
 
@@ -25,16 +33,42 @@ class CostMatrix(Table):
     name: str = ""
 
     def __post_init__(self) -> None:
-        costs = np.array(self.costs, dtype=np.float64, order="C")
+        try:
+            costs = np.array(self.costs, dtype=np.float64, order="C")
+        except (TypeError, ValueError) as error:
+            raise MisheardError("The costs must be numbers, in rows of equal length.") from error
         if not (np.isfinite(costs) & (costs >= 0)).all():
-            raise MisheardError("Every cost must be a number, zero or more.")
+            raise MisheardError(_RULE)
         self._settle_grid(costs)
 
+    @property
+    def correct(self) -> Bools:
+        return correct_by_label(self.stimuli, self.responses)
+
+    def over(self, matrix: ConfusionMatrix) -> Floats:
+        """The cost of each of the matrix's cells: 0 if it is correct, 1 if it is not listed."""
+        rows = pick_lines(self.costs, ROWS, self.places(matrix, ROWS), self.BLANK)
+        listed = pick_lines(rows, COLUMNS, self.places(matrix, COLUMNS), self.BLANK)
+        return np.where(matrix.correct, 0.0, listed)
+
+    def places(self, table: Table, axis: Axis) -> list[int]:
+        """Where each of the table's rows or columns is among these, or NEW if it is not."""
+        found = match_labels(table.labels(axis), self.labels(axis))
+        return [NEW if place is None else place for place in found]
+
     def parse(self, text: str) -> float:
-        cost = parse_cell(text)
-        if math.isnan(cost):
-            raise MisheardError("A cost can't be unknown. Type a number, zero or more.")
-        return cost
+        return parse_amount(text, _RULE)
 
     def text(self, row: int, column: int) -> str:
         return cell_text(self.costs[row, column])
+
+
+def parse_amount(text: str, rule: str) -> float:
+    """A cost, weight or frequency. Unlike a count it can't be unknown; `rule` says so."""
+    try:
+        amount = parse_cell(text)
+    except MisheardError:
+        amount = math.nan
+    if math.isnan(amount):
+        raise MisheardError(f"“{text.strip()}” can't be used. {rule}")
+    return amount

@@ -9,14 +9,16 @@ from misheard.core import limits
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
-from misheard.core.figure import Figure
+from misheard.core.figure import ChartSpec, Figure, Option
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.pools import Pool, summed
-from misheard.core.text import clean_text, unused_name
+from misheard.core.recognition.tokens import Training
+from misheard.core.recognition.transcripts import Scoring
+from misheard.core.text import clean_text, listing, unused_name
 
 DEFAULT_SEED = 1
 
-Item = ConfusionMatrix | Pool | CostMatrix | FeatureSet | Figure
+Item = ConfusionMatrix | Pool | CostMatrix | FeatureSet | Scoring | Training | Figure
 ItemT = TypeVar("ItemT", bound=Item)
 
 # The field that keeps each kind of item, and what an unnamed one is called.
@@ -25,8 +27,12 @@ _SHELVES: dict[type, tuple[str, str]] = {
     Pool: ("pools", "Pool"),
     CostMatrix: ("costs", "Costs"),
     FeatureSet: ("feature_sets", "Features"),
+    Scoring: ("scorings", "Transcripts"),
+    Training: ("trainings", "Tokens"),
     Figure: ("figures", "Figure"),
 }
+# The option of a chart that names an item of each kind.
+_OPTIONS: dict[type, str] = {CostMatrix: "costs", FeatureSet: "features", Training: "tokens"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Study(Sequence[ConfusionMatrix]):
     pools: tuple[Pool, ...] = ()
     costs: tuple[CostMatrix, ...] = ()
     feature_sets: tuple[FeatureSet, ...] = ()
+    scorings: tuple[Scoring, ...] = ()
+    trainings: tuple[Training, ...] = ()
     figures: tuple[Figure, ...] = ()
     # Seeds every random draw, so that the same data give the same figures everywhere.
     seed: int = DEFAULT_SEED
@@ -91,6 +99,16 @@ class Study(Sequence[ConfusionMatrix]):
     def find(self, kind: type[ItemT], name: str) -> ItemT | None:
         return next((item for item in self.items(kind) if item.name == name), None)
 
+    def require(self, kind: type[ItemT], name: Option = "") -> ItemT:
+        """The item that a chart or command names; with no name, the first of its kind."""
+        items, what = self.items(kind), _SHELVES[kind][1].lower()
+        found = self.find(kind, str(name)) if name else next(iter(items), None)
+        if found is None:
+            called = f" called “{name}”" if name else ""
+            others = f" It has {listing(f'“{item.name}”' for item in items)}." if items else ""
+            raise MisheardError(f"The study has no {what}{called}.{others}")
+        return found
+
     def add(self, *items: Item) -> Self:
         """The items at the end, each under a name that is still free."""
         study = self
@@ -108,11 +126,10 @@ class Study(Sequence[ConfusionMatrix]):
         """With the other study's items too, renamed where names clash."""
         if self == Study():
             return replace(self, **{name: getattr(other, name) for name in self.__match_args__})
-        taken = {*self.by_name, *other.by_name}
-        for name in [name for name in other.by_name if name in self.by_name]:
-            free = unused_name(name, taken)
-            taken.add(free)
-            other = other.rename(other.by_name[name], free)
+        for kind in _SHELVES:
+            ours = self._names(kind)
+            for item in [item for item in other.items(kind) if item.name in ours]:
+                other = other.rename(item, unused_name(item.name, ours | other._names(kind)))
         return self.add(*(item for kind in _SHELVES for item in other.items(kind)))
 
     def update(self, *items: Item) -> Self:
@@ -124,7 +141,7 @@ class Study(Sequence[ConfusionMatrix]):
         return study._within_limits()
 
     def rename(self, item: Item, name: str) -> Self:
-        """The item under another name, in the pools and figures that use it too."""
+        """The item under another name, in whatever refers to it too."""
         kind, old, new = type(item), item.name, clean_text(name)
         if not new:
             raise MisheardError("A name can't be empty.")
@@ -132,10 +149,13 @@ class Study(Sequence[ConfusionMatrix]):
             raise MisheardError(f"The name “{new}” is already in use. Choose another.")
         renamed = (replace(it, name=new) if it.name == old else it for it in self.items(kind))
         study = self._with(kind, renamed)
-        return study._redirected({old: new}) if isinstance(item, ConfusionMatrix | Pool) else study
+        return study._redirected(kind, old, new)
 
     def remove(self, *items: Item) -> Self:
-        """Without the items. Pools lose those members; a figure that needs one will say so."""
+        """Without the items. Pools lose those members; a figure that needs one will say so.
+
+        Training goes back to uniform costs.
+        """
         study = self
         for kind, alike in _by_kind(items).items():
             doomed = {item.name for item in alike}
@@ -145,7 +165,9 @@ class Study(Sequence[ConfusionMatrix]):
             members = tuple(name for name in pool.members if name in study.by_name)
             if members or not pool.members:
                 pools.append(replace(pool, members=members))
-        return replace(study, pools=tuple(pools))
+        costs = study._names(CostMatrix)
+        trainings = (t if t.costs in costs else replace(t, costs="") for t in study.trainings)
+        return replace(study, pools=tuple(pools), trainings=tuple(trainings))
 
     def move(self, names: Collection[str], to: int) -> Self:
         """These matrices together, with the first of them ending up at position `to`."""
@@ -163,21 +185,53 @@ class Study(Sequence[ConfusionMatrix]):
         shelf: dict[str, Any] = {_SHELVES[kind][0]: tuple(items)}
         return replace(self, **shelf)
 
-    def _redirected(self, names: Mapping[str, str]) -> Self:
-        def follow(old: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(names.get(name, name) for name in old)
-
-        pools = (replace(pool, members=follow(pool.members)) for pool in self.pools)
+    def _redirected(self, kind: type[Item], old: str, new: str) -> Self:
+        study = self
+        if kind in (ConfusionMatrix, Pool):
+            pools = (replace(pool, members=_swapped(pool.members, old, new)) for pool in self.pools)
+            study = self._with(Pool, pools)
+        elif kind is CostMatrix:
+            study = self.update(*(replace(t, costs=new) for t in self.trainings if t.costs == old))
         figures = (
-            replace(f, charts=tuple(replace(c, matrices=follow(c.matrices)) for c in f.charts))
+            replace(f, charts=tuple(_redirected_chart(c, kind, old, new) for c in f.charts))
             for f in self.figures
         )
-        return replace(self, pools=tuple(pools), figures=tuple(figures))
+        return study._with(Figure, figures)
 
     def _within_limits(self) -> Self:
         limits.MATRICES.check(len(self.matrices))
         limits.CELLS.check(sum(matrix.counts.size for matrix in self.matrices))
         return self
+
+
+def quantity_id(item: CostMatrix | FeatureSet, what: str) -> str:
+    """The id of a number that this item defines, in a form that follows the item's renaming."""
+    return f"{_OPTIONS[type(item)]}:{item.name}:{what}"
+
+
+def _redirected_chart(chart: ChartSpec, kind: type[Item], old: str, new: str) -> ChartSpec:
+    if kind in (ConfusionMatrix, Pool):
+        return replace(chart, matrices=_swapped(chart.matrices, old, new))
+    if kind not in _OPTIONS:
+        return chart
+    naming = _OPTIONS[kind]
+
+    def follow(option: str, text: str) -> str:
+        if text.startswith(prefix := f"{naming}:{old}:"):
+            return f"{naming}:{new}:{text.removeprefix(prefix)}"
+        return new if (option, text) == (naming, old) else text
+
+    options = dict(chart.options)
+    for option, value in options.items():
+        if isinstance(value, str):
+            options[option] = follow(option, value)
+        elif isinstance(value, tuple):
+            options[option] = tuple(follow(option, text) for text in value)
+    return replace(chart, options=options)
+
+
+def _swapped(names: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
+    return tuple(new if name == old else name for name in names)
 
 
 def _by_kind(items: Iterable[Item]) -> dict[type[Item], list[Item]]:

@@ -1,0 +1,24 @@
+"""A table of tokens with measurements, and how to train on it, as the study keeps them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Covariance = Literal["diagonal", "full"]
+
+
+@dataclass(frozen=True)
+class Training:
+    """The table's cells as text, column by column, with the user's choices."""
+
+    name: str
+    columns: dict[str, tuple[str, ...]]
+    label: str = ""
+    using: tuple[str, ...] = ()
+    # The column that folds never split. Without one, each class is dealt out among the folds.
+    speaker: str = ""
+    log: bool = False
+    # Whether each speaker's measurements become z-scores (Lobanov).
+    normalise: bool = False
+    covariance: Covariance = "diagonal"
+    # The name of one of the study's cost matrices. Without one, every error costs 1.
+    costs: str = ""
