@@ -1,0 +1,1 @@
+"""Phonetic notations, and what the IPA chart says of a label."""
