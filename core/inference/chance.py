@@ -1,0 +1,199 @@
+"""`chance`: how large δ would be if the matrices' stimuli were confused in the same way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from misheard.core import progress
+from misheard.core.arrays import Floats
+from misheard.core.inference.sampling import (
+    ALPHA,
+    Memo,
+    Sample,
+    chunks,
+    sample_of,
+    why_not_all_trials,
+)
+from misheard.core.inference.shuffling import Listeners, listeners_of
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.comparing import Weights, compare
+from misheard.core.measures.difference import Difference
+from misheard.core.numbers import show
+from misheard.core.study import DEFAULT_SEED
+from misheard.core.text import marked
+
+TESTED = ("delta_s", "delta_r")
+DEALS = 1_999
+
+EXPLANATION = marked(
+    "Chance is the δ to expect if each stimulus were confused with the same responses throughout, "
+    "whatever the error rates. A small p says that the confusions really differ."
+)
+ONE_DEAL = "the errors can be dealt out in only one way"
+THESE_LISTENERS = "p concerns these listeners only: there are no data on how listeners differ."
+
+# Large comparisons get fewer deals, so that none takes more than a few seconds.
+_MOST_CELLS_DEALT = 100_000_000
+_FEWEST_DEALS = 199
+# Each stimulus is dealt this many cells' worth at a time; fewer would be mostly overhead.
+_CELLS_DEALT_AT_A_TIME = 2_000_000
+# With up to this many errors for each response, drawing them one by one is the quicker way.
+_FEW_ERRORS = 12
+# Statistics that differ by rounding alone are ties.
+TIE = 1e-9
+
+
+class Chance(NamedTuple):
+    """δ's chance level, and the probability of a δ as large as the observed one."""
+
+    mean: float
+    p: float | None
+
+
+@dataclass(frozen=True)
+class Chances:
+    """`delta_s` and `delta_r` are attributes: a `Chance`, or None where there is none."""
+
+    values: Mapping[str, Chance]
+    # Why each missing chance level, or missing p, is so.
+    undefined: Mapping[str, str]
+    # Whole sentences on what p covers.
+    notes: Sequence[str] = ()
+
+    def __getattr__(self, id: str) -> Chance | None:
+        if id not in TESTED:
+            raise AttributeError(f"{id!r} has no chance level. These have: {', '.join(TESTED)}.")
+        return self.values.get(id)
+
+
+_dealt_memo: Memo[dict[str, Chance]] = Memo()
+_shuffled_memo: Memo[float] = Memo()
+
+
+def chance(
+    matrices: Iterable[ConfusionMatrix],
+    weights: Weights = "equal",
+    seed: int = DEFAULT_SEED,
+    deals: int = DEALS,
+) -> Chances:
+    """The chance level of δ, and its p. Between pools, p allows for listeners who differ.
+
+    >>> a = ConfusionMatrix([[80, 20, 0], [0, 80, 20], [20, 0, 80]], "ptk", "ptk")
+    >>> chance([a, a.transposed()], seed=1).delta_s.p
+    0.0005
+    """
+    given = list(matrices)
+    comparison = compare(given, weights)
+    affordable = min(deals, _MOST_CELLS_DEALT // comparison.aligned.counts.size)
+    reason = comparison.undefined.get("delta_s") or why_not_all_trials(given)
+    if not reason and affordable < min(deals, _FEWEST_DEALS):
+        most = _MOST_CELLS_DEALT // _FEWEST_DEALS
+        reason = f"with more than {most:,} cells in all it would take too long"
+    if reason:
+        return Chances({}, dict.fromkeys(TESTED, reason))
+
+    sample, alphas = sample_of(given), comparison.weights
+    key = sample.digest, alphas.tobytes(), seed, affordable
+    values = _dealt_memo.get(key, lambda: _by_dealing(sample, alphas, seed, affordable))
+    notes = [] if affordable == deals else [f"These large matrices got only {affordable:,} deals."]
+    if any(found.p is None for found in values.values()):
+        return Chances(values, dict.fromkeys(TESTED, ONE_DEAL), notes)
+    listeners = listeners_of(given)
+    if listeners is None:
+        return Chances(values, {}, [*notes, THESE_LISTENERS])
+    design = listeners.sample.digest, listeners.pool.tobytes(), listeners.block.tobytes()
+    p = _shuffled_memo.get(
+        (design, seed, affordable), lambda: _by_shuffling(listeners, seed, affordable)
+    )
+    values = {id: Chance(found.mean, max(found.p or 0.0, p)) for id, found in values.items()}
+    return Chances(values, {}, [*notes, *listener_notes(listeners)])
+
+
+def listener_notes(listeners: Listeners) -> list[str]:
+    design = "paired" if listeners.paired else "not paired"
+    notes = [f"p allows for the differences between listeners ({design})."]
+    if listeners.least_p > ALPHA:
+        notes.append(
+            "There are too few listeners for any result to be significant: p can't go below "
+            f"{show(listeners.least_p, 'p')}."
+        )
+    return notes
+
+
+def _by_dealing(sample: Sample, weights: Floats, seed: int, deals: int) -> dict[str, Chance]:
+    def deltas(cells: Floats) -> Floats:
+        difference = Difference(cells, sample.correct, weights)
+        return np.array([difference.delta_s, difference.delta_r])
+
+    rng = np.random.default_rng(seed)
+    errors = (sample.counts * ~sample.correct).astype(np.int64)
+    observed = deltas(sample.counts)
+    open_rows = np.flatnonzero(_freedom(errors) > 0)
+    if not open_rows.size:
+        return {
+            id: Chance(delta, None) for id, delta in zip(TESTED, observed.tolist(), strict=True)
+        }
+    found = []
+    for chunk in chunks(deals, errors.size, _CELLS_DEALT_AT_A_TIME):
+        cells = np.tile(sample.counts, (chunk.stop - chunk.start, 1, 1, 1))
+        for row in open_rows:
+            progress.report()
+            given = errors[:, row].any(axis=0)
+            cells[:, :, row, given] = _deal(errors[:, row, given], rng, len(cells))
+        found += map(deltas, np.array_split(cells, min(len(cells), 16)))
+    dealt = np.hstack(found)
+    as_large = (dealt >= observed[:, np.newaxis] - TIE).sum(axis=1)
+    return {
+        id: Chance(float(dealt[index].mean()), float(1 + as_large[index]) / (1 + deals))
+        for index, id in enumerate(TESTED)
+    }
+
+
+def _deal(errors: NDArray[np.int64], rng: np.random.Generator, deals: int) -> NDArray[np.int64]:
+    """One stimulus's errors (matrices, responses), dealt again so that each keeps its number."""
+    pile, hands = errors.sum(axis=0), errors.sum(axis=1)
+    dealt = np.zeros((deals, *errors.shape), np.int64)
+    few = min(hands[0], pile.sum() - hands[0]) <= _FEW_ERRORS * len(pile)
+    method = "count" if few and pile.sum() < _CELLS_DEALT_AT_A_TIME else "marginals"
+    dealt[:, 0] = rng.multivariate_hypergeometric(pile, hands[0], deals, method)  # type: ignore[arg-type]
+    left = pile - dealt[:, 0]
+    # What is left differs from deal to deal, so the other hands go response by response.
+    for hand in np.flatnonzero(hands[1:-1]) + 1:
+        progress.report()
+        wanted, later = np.full(deals, hands[hand]), left.sum(axis=1)
+        for response in range(len(pile)):
+            later -= left[:, response]
+            dealt[:, hand, response] = rng.hypergeometric(left[:, response], later, wanted)
+            wanted -= dealt[:, hand, response]
+        left -= dealt[:, hand]
+    dealt[:, -1] = left
+    return dealt
+
+
+def _by_shuffling(listeners: Listeners, seed: int, times: int) -> float:
+    """δ itself would fail here when the pools' error rates differ, so this uses X²."""
+    errors = listeners.sample.counts * ~listeners.sample.correct
+    observed = _relative_chi_square(listeners.pooled(errors, listeners.pool))
+    shuffles = listeners.shuffled(errors, np.random.default_rng(seed), times)
+    as_large = sum(int((_relative_chi_square(pools) >= observed - TIE).sum()) for pools in shuffles)
+    return (1 + as_large) / (1 + times)
+
+
+def _relative_chi_square(errors: Floats) -> Floats:
+    """Pearson's X² of errors (…, matrices, stimuli, responses), over its mean under dealing."""
+    hands, pile = np.einsum("...ksr->...ks", errors), errors.sum(axis=-3)
+    n = hands.sum(axis=-2)
+    by_hand = np.einsum("...ksr,...sr->...ks", errors**2, 1 / np.maximum(pile, 1))
+    chi_square = n * ((by_hand / np.maximum(hands, 1)).sum(axis=-2) - 1)
+    expected = (_freedom(errors) * n / np.maximum(n - 1, 1)).sum(axis=-1)
+    return chi_square.sum(axis=-1) / np.where(expected > 0, expected, np.inf)  # type: ignore[no-any-return]
+
+
+def _freedom(errors: Floats | NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each stimulus, the degrees of freedom of its table of errors."""
+    matrices = np.count_nonzero(np.einsum("...ksr->...ks", errors), axis=-2)
+    responses = np.count_nonzero(errors.sum(axis=-3), axis=-1)
+    return np.maximum(matrices - 1, 0) * (responses - 1)  # type: ignore[no-any-return]

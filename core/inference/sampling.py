@@ -1,0 +1,99 @@
+"""What all random draws share: whole counts in a fixed order, and chunks of bounded size."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from misheard.core import progress
+from misheard.core.alignment import align
+from misheard.core.arrays import Bools, Floats, Indices
+from misheard.core.matrix import ConfusionMatrix
+
+T = TypeVar("T")
+
+ALPHA = 0.05
+# Chunks of this many cells stay in the processor's cache, and take about a millisecond.
+_CELLS_AT_A_TIME = 65_536
+# numpy's hypergeometric draws stop here.
+_MOST_TRIALS = 10**9 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Aligned counts (matrices, stimuli, responses) with the labels sorted.
+
+    Sorting makes every draw independent of the order in which the user keeps the labels.
+    """
+
+    counts: Floats
+    correct: Bools
+    offered: Bools
+    # Where each row and column was in `align`'s order.
+    rows: Indices
+    columns: Indices
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal data, whatever the matrices are called."""
+        digest = hashlib.blake2b(repr(self.counts.shape).encode(), digest_size=16)
+        for array in (self.counts, self.correct, self.offered):
+            digest.update(array.tobytes())
+        return digest.digest()
+
+
+def sample_of(matrices: Sequence[ConfusionMatrix]) -> Sample:
+    aligned = align(matrices)
+    rows, columns = np.argsort(aligned.stimuli), np.argsort(aligned.responses)
+    counts = aligned.counts.take(rows, axis=1).take(columns, axis=2)
+    block = np.ix_(rows, columns)
+    offered = ~aligned.not_offered[block] | counts.any(axis=0)
+    return Sample(counts, aligned.correct[block], offered, rows, columns)
+
+
+def why_not_trials(matrix: ConfusionMatrix) -> str:
+    """Why the cells can't be taken as counts of trials, or "" if they can."""
+    if matrix.is_shares:
+        return "the table holds percentages or proportions: give the trials per row"
+    if np.isnan(matrix.total):
+        return "a count is unknown"
+    if not matrix.is_whole:
+        return "the counts are not whole numbers"
+    if matrix.total > _MOST_TRIALS:
+        return "there are a billion trials or more"
+    return "" if matrix.total else "the matrix is empty"
+
+
+def why_not_all_trials(matrices: Sequence[ConfusionMatrix]) -> str:
+    for matrix in matrices:
+        if reason := why_not_trials(matrix):
+            return f"in “{matrix.name}”, {reason}" if matrix.name else reason
+    too_many = sum(matrix.total for matrix in matrices) > _MOST_TRIALS
+    return "there are a billion trials or more" if too_many else ""
+
+
+def chunks(draws: int, cells_each: int, cells_at_a_time: int = _CELLS_AT_A_TIME) -> Iterator[slice]:
+    """The draws in runs of bounded memory, reporting progress before each."""
+    step = max(1, cells_at_a_time // cells_each)
+    for start in range(0, draws, step):
+        progress.report(start / draws)
+        yield slice(start, min(start + step, draws))
+
+
+class Memo(Generic[T]):
+    """Results by a small key. Unlike `lru_cache`, it keeps no matrix alive."""
+
+    def __init__(self, most: int = 30_000) -> None:
+        self._most = most
+        self._known: dict[object, T] = {}
+
+    def get(self, key: object, compute: Callable[[], T]) -> T:
+        result = self._known.get(key)
+        if result is None:
+            if len(self._known) >= self._most:
+                self._known.clear()
+            result = self._known[key] = compute()
+        return result
