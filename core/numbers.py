@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from misheard.core import limits
 from misheard.core.errors import MisheardError
@@ -15,6 +15,14 @@ NumberStyle = Literal["text", "count", "percent", "decimal2", "decimal3", "p"]
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _COMMA_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_GROUPING = r"[ '’\u00a0\u2009\u202f]"
+_PRINTED = re.compile(
+    r"(?:\*\*|[(\[])?"
+    rf"(?P<digits>[+\-−]?(?:\d{{1,3}}(?:(?:{_GROUPING}|[.,])\d{{3}})+|\d+|(?=[.,]\d))"
+    r"(?:[.,]\d*)?(?:[eE][+-]?\d+)?)(?P<percent>\s?%)?[)\]]?"
+    r"\s?(?P<mark>[*†‡§ᵃᵇᶜᵈ¹²³]*)(?:\s?\((?:n ?= ?)?(?P<aside>[\d.,]+\s?%?)\))?",
+    re.ASCII,
+)
 
 
 def parse_cell(text: str) -> float:
@@ -37,6 +45,39 @@ def parse_cell(text: str) -> float:
         raise MisheardError(f"“{typed}” is negative. A cell must be zero or more.")
     limits.COUNT.check(value)
     return value
+
+
+class Printed(NamedTuple):
+    """A number as a table prints it. Its points and commas are still to be interpreted."""
+
+    digits: str
+    is_percent: bool
+    # What stood beside it and is not read: a footnote mark, or a second number in brackets.
+    extra: str
+
+
+def printed_number(text: str) -> Printed | None:
+    """The number in `1 234`, `82,5%`, `12*`, `(12)` or `12 (4%)`. Of two, the count is taken."""
+    match = _PRINTED.fullmatch(text) if len(text) < 60 else None
+    if match is None:
+        return None
+    digits, percent, aside = (
+        re.sub(_GROUPING, "", match["digits"]),
+        match["percent"],
+        match["aside"],
+    )
+    if percent and aside and aside.isdecimal():
+        return Printed(aside, False, f"{digits}%")
+    return Printed(digits, bool(percent), aside or match["mark"])
+
+
+def is_printed_number(text: str) -> bool:
+    return printed_number(text) is not None
+
+
+def is_cell_mark(text: str) -> bool:
+    """Whether the text stands for zero or for an unknown count."""
+    return text in ZERO_MARKS or text.lower() in UNKNOWN_MARKS
 
 
 def cell_text(value: float) -> str:

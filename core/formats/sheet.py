@@ -1,0 +1,140 @@
+"""The grid of cell text that every file and paste becomes before anything is looked for in it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from operator import itemgetter
+from typing import Any, NamedTuple, Self
+
+from misheard.core import limits, progress
+from misheard.core.errors import MisheardError
+
+Grid = list[list[str]]
+
+HEAD_ROWS = 200
+_BATCH = 500
+
+
+class Unusable(str):
+    """A cell that is shown as text but must not be read, such as a label that became a date."""
+
+    __slots__ = ("why",)
+    why: str
+
+    @classmethod
+    def showing(cls, text: str, why: str) -> Self:
+        cell = cls(text)
+        cell.why = why
+        return cell
+
+
+class Area(NamedTuple):
+    rows: range
+    columns: range
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """`B3:G8`, as a spreadsheet writes it."""
+        corner = r"\s*\$?([A-Z]{1,3})\$?([1-9]\d{0,7})\s*"
+        if not (match := re.fullmatch(f"{corner}:{corner}", text.upper())):
+            raise MisheardError(f"“{text}” is not a range of cells. Write it like B3:G8.")
+        top, bottom = sorted((int(match[2]), int(match[4])))
+        left, right = sorted((column_number(match[1]), column_number(match[3])))
+        return cls(range(top - 1, bottom), range(left - 1, right))
+
+    def __str__(self) -> str:
+        return ":".join(cell_name(self.rows[end], self.columns[end]) for end in (0, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`rows` is the whole grid. A long log is only ever streamed, through `head` and `tally`."""
+
+    name: str
+    stream: Callable[[], Iterable[Sequence[Any]]]
+    # Turns what `stream` yields into cell text.
+    text: Callable[[Any], str] = str.strip
+    # About how many rows there are, for the progress bar.
+    length: int = 0
+    # The numbers were stored as numbers, so a point in them is a decimal point.
+    typed: bool = False
+    # Rows whose numbers are in order but not in their columns. None leaves it to the table finder.
+    loose: frozenset[int] | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], name: str = "", **details: Any) -> Self:
+        return cls(name, lambda: rows, _trimmed, len(rows), **details)
+
+    @cached_property
+    def rows(self) -> Grid:
+        """Every cell, trimmed, in rows of equal length."""
+        return self._grid(self.stream())
+
+    @cached_property
+    def head(self) -> Grid:
+        return self._grid(islice(self.stream(), HEAD_ROWS))
+
+    def tally(self, columns: Sequence[int], start: int) -> Counter[tuple[str, ...]]:
+        """How often each combination occurs in these columns, in order of first appearance."""
+        # The first column is picked twice, because `itemgetter` gives no tuple for one item.
+        pick, padding = itemgetter(columns[0], *columns), [""] * (max(columns) + 1)
+        raw: Counter[tuple[Any, ...]] = Counter()
+        rows, done = islice(self.stream(), start, None), 0
+        while batch := list(islice(rows, _BATCH)):
+            done += len(batch)
+            limits.TRIALS.check(done)
+            progress.report(min(done / max(self.length, 1), 1))
+            if min(map(len, batch)) < len(padding):
+                batch = [[*row, *padding] for row in batch]
+            raw.update(map(pick, batch))
+        counts: Counter[tuple[str, ...]] = Counter()
+        for key, count in raw.items():
+            counts[tuple(map(self.text, key[1:]))] += count
+        return counts
+
+    def cropped(self, area: Area) -> Self:
+        """Everything outside the area blanked, so that cells keep their names."""
+        left, right = area.columns.start, area.columns.stop
+
+        def stream() -> Iterator[Sequence[Any]]:
+            for index, row in enumerate(islice(self.stream(), area.rows.stop)):
+                yield [*[""] * left, *row[left:right]] if index in area.rows else []
+
+        return replace(self, stream=stream)
+
+    def with_rows(self, rows: Grid, loose: frozenset[int] | None) -> Self:
+        return self.of(rows, self.name, typed=self.typed, loose=loose)
+
+    def _grid(self, rows: Iterable[Sequence[Any]]) -> Grid:
+        grid: Grid = []
+        width = 1
+        for row in rows:
+            if len(grid) % _BATCH == 0:
+                progress.report()
+            width = max(width, len(row))
+            limits.CELLS.check(width * (len(grid) + 1))
+            grid.append(list(map(self.text, row)))
+        for cells in grid:
+            cells += [""] * (width - len(cells))
+        return grid
+
+
+def column_name(column: int) -> str:
+    before, letter = divmod(column, 26)
+    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
+
+
+def column_number(letters: str) -> int:
+    """1 for A."""
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{column_name(column)}{row + 1}"
+
+
+def _trimmed(cell: str) -> str:
+    return cell if isinstance(cell, Unusable) else cell.strip()

@@ -1,0 +1,57 @@
+"""The words by which researchers head the parts of a table or log."""
+
+import re
+
+from misheard.core.text import clean_text
+
+
+class Words:
+    """Matches a whole heading, whatever its case and punctuation."""
+
+    def __init__(self, *alternatives: str) -> None:
+        self._pattern = re.compile("|".join(alternatives))
+
+    def __contains__(self, heading: str) -> bool:
+        return len(heading) < 60 and bool(self._pattern.fullmatch(_key(heading)))
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\s_.:()\[\]→↓*]+", " ", clean_text(heading).casefold()).strip()
+
+
+_THING = r"( (vowel|consonant|phoneme|phone|tone|word|sound|label|class|category|digit)s?)?"
+
+STIMULUS = Words(
+    r"(stimul(us|i|o)|stim|sent|spoken|presented|intended|target|actual|true|input|played|produced"
+    rf"|reference|truth|y true|stimulus presented|reiz|estímulo|aangeboden){_THING}"
+)
+RESPONSE = Words(
+    r"((listeners?'? )?responses?|resp|heard|perceived|received|reported|identified|answer(ed|s)?"
+    r"|predicted|prediction|recogni[sz]ed|classified|output|hypothesis|y pred|antwort|réponse"
+    rf"|respuesta|respons|antwoord)( as)?{_THING}"
+)
+# These can't be the name of a speech sound or a test word.
+TOTAL = Words(
+    r"((row|column|col|grand|response|stimulus) ?(total|sum)s?|totals?( (n|count|responses|trials))?"
+    r"|totaal|totale|totalt|totaux|gesamt|summe|summa|suma|somme|sums|σ|∑|合計|合计|总计|итого)( ?%)?"
+)
+# These can, so their sums must bear them out.
+PERHAPS_TOTAL = Words("sum|tot|all|som|n|t|trials|tokens|count|support")
+SUMMARY = Words(
+    r"(%|percent(age)?|pct|prop(ortion)?|p) (correct|corr|errors?|c|e)|%[ce]?|%correct"
+    r"|(correct|errors?|accuracy|hits?) ?%|(error|hit|recognition|identification) rate"
+    r"|accuracy|percent(age)?|precision|recall|f1[ -]score|sensitivity|specificity|average"
+    r"|d ?['′’]|d[ -]?prime|mean .+|overall|class error"
+)
+PERHAPS_SUMMARY = Words("correct|corr|errors|acc|mean|avg|hits|pc|score|sd|rt")
+
+COUNT = Words("n|counts?|freq|frequency|trials|number|total|times|aantal|anzahl")
+LISTENER = Words(
+    "(listener|participant|subject|subj|observer|ppt|pp)( ?(id|nr|no|number|code))?"
+    "|participant (public|private) id|prolific pid|run id"
+)
+# Columns that only a trial log has.
+BOOKKEEPING = Words(
+    r"(.* )?(rt|reaction ?time|response time|latency|thisn|thistrialn|onset ?time)( ms| s)?"
+    r"|trial( ?(n|nr|no|number|index|type|id))?|time elapsed|timestamp|goodness|event index"
+)
