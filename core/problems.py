@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from misheard.core.labels import INSERTION, Labels, look_alike_key, match_labels
+from misheard.core.categories.pairing import unpaired
+from misheard.core.labels import Labels, look_alike_key, match_labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.numbers import cell_text, show
 from misheard.core.table import COLUMNS, ROWS, Axis, across
@@ -37,26 +38,16 @@ def problems(matrix: ConfusionMatrix) -> list[Problem]:
     return [problem for check in checks for problem in check(matrix)]
 
 
-def stimuli_without_answer(matrix: ConfusionMatrix) -> list[int]:
-    """Rows that match no response by label, and in which the user has marked no cell correct."""
-    partners = match_labels(matrix.stimuli, matrix.responses)
-    return [
-        row
-        for row in np.flatnonzero(~matrix.correct.any(axis=1)).tolist()
-        if partners[row] is None and matrix.stimuli[row] != INSERTION
-    ]
-
-
 def _unmatched_stimuli(matrix: ConfusionMatrix) -> Iterator[Problem]:
     if not matrix.correct.any():
         message = (
             "No cell is correct, because no response has the label of a stimulus or is marked as "
             "its answer. The error rate and d are undefined until the labels are paired."
         )
-    elif rows := stimuli_without_answer(matrix):
-        noun, pronoun = ("stimulus", "it") if len(rows) == 1 else ("stimuli", "them")
+    elif lone := unpaired(matrix, ROWS):
+        noun, pronoun = ("stimulus", "it") if len(lone) == 1 else ("stimuli", "them")
         message = (
-            f"No response matches the {noun} {listing(matrix.stimuli[row] for row in rows)}, "
+            f"No response matches the {noun} {listing(lone)}, "
             f"so every answer to {pronoun} counts as an error."
         )
     else:

@@ -1,0 +1,1 @@
+"""Work on whole categories: listing, renaming, merging, pairing and sorting them."""
