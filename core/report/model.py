@@ -1,0 +1,31 @@
+"""A study's results, ready for any format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.results import ResultTable
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    tables: Sequence[ResultTable] = ()
+    # Sentences of marked text that say how these tables were computed.
+    methods: Sequence[str] = ()
+    # What was left out, and why.
+    remarks: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    sections: Sequence[Section] = ()
+    # The sums of matrices that the results speak of.
+    pools: Sequence[ConfusionMatrix] = ()
+    # One paragraph of marked text, and the works that it cites.
+    methods: str = ""
+    references: Sequence[str] = ()
+
+    @property
+    def tables(self) -> list[ResultTable]:
+        return [table for section in self.sections for table in section.tables]

@@ -1,0 +1,40 @@
+"""Any table, to a file or the clipboard."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from misheard.core.formats.typeset import clipboard
+from misheard.core.formats.typeset.layout import AnyTable, printed
+from misheard.core.formats.writing import TABLE_FORMATS, write_tables
+from misheard.core.results import ResultTable
+from misheard.core.text import plain
+from misheard.gui.document import Document
+from misheard.gui.jobs import wait_for
+from misheard.gui.widgets.files import ask_save_path
+
+
+def export_tables(parent: QWidget, tables: Sequence[AnyTable]) -> None:
+    """Ask for a file, and write the tables to it."""
+    first = tables[0]
+    name = plain(first.title if isinstance(first, ResultTable) else first.name)
+    title = "Export tables" if tables[1:] else "Export table"
+    if path := ask_save_path(parent, title, name or "Table", TABLE_FORMATS):
+        wait_for(parent, f"Writing {path.name}", lambda: write_tables(tables, path))
+        if document := parent.window().findChild(Document):
+            document.announced.emit(f"Exported {path.name}")
+
+
+def copy_table(table: AnyTable) -> None:
+    """As a ruled table for Word and Excel, and as tab-separated text for everything else."""
+    layout = printed(table)
+    copy_text(clipboard.as_text(layout), clipboard.as_html(layout))
+
+
+def copy_text(text: str, html: str) -> None:
+    data = QMimeData()
+    data.setText(text)
+    data.setHtml(html)
+    QGuiApplication.clipboard().setMimeData(data)
