@@ -1,5 +1,6 @@
 """Counts recovered from a table of percentages or proportions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from misheard.core.arrays import Bools, Floats
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.numbers import show
+from misheard.core.numbers import parse_cell, show
 from misheard.core.text import counted, listing
 
 # Absorbs binary rounding, in trials.
@@ -75,6 +76,12 @@ def recover_counts(
         notes=(*matrix.notes, origin, *cautions),
     )
     return Recovery(recovered, misfits, cautions)
+
+
+def parse_trials(text: str) -> list[float]:
+    """Numbers of trials as typed or pasted, with spaces, semicolons or `, ` between them."""
+    words = re.findall(r"[^\s;]+", text)
+    return [parse_cell(word.removesuffix(",")) for word in words]
 
 
 def could_be_shares(matrix: ConfusionMatrix) -> bool:

@@ -1,6 +1,7 @@
 """Label sets to start a matrix from: typed ones, and some that experiments often use."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,8 +42,14 @@ def join_labels(labels: Labels) -> str:
     return "".join(f"{label}, " for label in labels) if " " in "".join(labels) else " ".join(labels)
 
 
-def blank_matrix(stimuli: Labels, responses: Labels = (), name: str = "") -> ConfusionMatrix:
+def blank_matrix(stimuli: Labels, responses: Labels = ()) -> ConfusionMatrix:
     """All zeros. Without responses of its own, it has the stimuli on both sides."""
     rows = checked_labels(stimuli, "stimulus")
     columns = checked_labels(responses, "response") or rows
-    return ConfusionMatrix(np.zeros((len(rows), len(columns))), rows, columns, name=name)
+    return ConfusionMatrix(np.zeros((len(rows), len(columns))), rows, columns)
+
+
+def blank_like(model: ConfusionMatrix) -> ConfusionMatrix:
+    """All zeros, with the model's labels, groups and marked cells."""
+    blank = blank_matrix(model.stimuli, model.responses)
+    return replace(blank, marks=model.marks, groups=model.groups)
