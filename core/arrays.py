@@ -1,7 +1,7 @@
 """Names for the arrays that pass between modules."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
@@ -16,3 +16,9 @@ def ratio(numerator: Floats, denominator: Floats) -> Floats:
 def or_none(value: float) -> float | None:
     """NaN means undefined inside arrays; callers get None."""
     return float(value) if value == value else None
+
+
+def stretches(flags: ArrayLike) -> list[tuple[int, int]]:
+    """The first and last position of each run of true flags."""
+    edges = np.flatnonzero(np.diff(np.asarray(flags, dtype=bool), prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))

@@ -99,6 +99,17 @@ def unmatched_labels(table: Table, axis: Axis) -> list[str]:
     return [label for label, partner in zip(labels, partners, strict=True) if partner is None]
 
 
+def print_totals(
+    matrix: ConfusionMatrix, axis: Axis, first: int, texts: Sequence[str]
+) -> ConfusionMatrix:
+    """Totals as the source prints them, from this row or column on. A blank removes one."""
+    totals = matrix.printed_totals(axis).copy()
+    if first + len(texts) > len(totals):
+        raise MisheardError(f"From here there is room for {counted(len(totals) - first, 'total')}.")
+    totals[first : first + len(texts)] = [matrix.parse(text.strip() or "?") for text in texts]
+    return matrix.with_printed_totals(axis, totals)
+
+
 def toggle_correct(matrix: ConfusionMatrix, where: Bools) -> ConfusionMatrix:
     """All these cells correct or, if they already are, all errors."""
     return matrix.with_correct(_toggled(matrix.correct, where))

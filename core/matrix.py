@@ -58,7 +58,7 @@ class ConfusionMatrix(Table):
     source: str = ""
     # What reading the file did or left out.
     notes: tuple[str, ...] = ()
-    # For a pool: the matrices that were summed, whose differences its intervals allow for.
+    # For a pool: a matrix for each of its listeners, whose differences its intervals allow for.
     parts: tuple["ConfusionMatrix", ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:

@@ -25,6 +25,8 @@ class ResultTable:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Value]]
     notes: Sequence[str] = ()
+    # A tooltip for each row, where rows are measures.
+    row_help: Sequence[str] = ()
 
     def shown(self, row: int, column: int) -> str:
         """A cell as marked text, rounded for reading."""

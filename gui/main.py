@@ -13,6 +13,7 @@ _COMMANDS = {
     "window": "misheard.gui.commands.window:command",
     **COMMANDS,
     "figure": "misheard.gui.commands.figure:command",
+    "convert": "misheard.gui.commands.convert:command",
     "self-test": "misheard.gui.commands.self_test:command",
 }
 

@@ -18,7 +18,6 @@ COMMANDS = {
     "cost": "misheard.core.cli.cost:command",
     "score": "misheard.core.cli.score:command",
     "train": "misheard.core.cli.train:command",
-    "convert": "misheard.core.cli.convert:command",
 }
 
 

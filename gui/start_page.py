@@ -1,0 +1,122 @@
+"""What the window shows while the study is empty."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QScrollArea
+
+from misheard.core.examples import EXAMPLES
+from misheard.gui import settings, theme
+from misheard.gui.actions import file, perform
+from misheard.gui.widgets import cells
+from misheard.gui.widgets.controls import STRETCH, boxed, column, row
+from misheard.gui.widgets.text import heading, plain_label, rich
+
+if TYPE_CHECKING:
+    from misheard.gui.window import Window
+
+_RECENT_SHOWN = 4
+
+
+class StartPage(QScrollArea):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(widgetResizable=True)
+        self._window = window
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._recent = column()
+        tagline = "How listeners' errors are spread, what they cost, and how far to trust it."
+        sides = QGridLayout()
+        sides.setHorizontalSpacing(28)
+        sides.addLayout(column(heading("Start"), *self._beginnings(), self._recent, STRETCH), 0, 0)
+        sides.addLayout(column(heading("Examples"), *self._examples(), STRETCH), 0, 1)
+        sides.setColumnStretch(0, 4)
+        sides.setColumnStretch(1, 5)
+        content = column(heading("Misheard", 2.2), plain_label(tagline, muted=True))
+        content.addSpacing(16)
+        content.addLayout(sides)
+        page = boxed(content)
+        page.setMaximumWidth(1000)
+        centred = row(STRETCH, STRETCH)
+        centred.insertWidget(1, page, 100)
+        outer = column(STRETCH, centred, STRETCH, STRETCH)
+        outer.setContentsMargins(16, 12, 16, 12)
+        self.setWidget(boxed(outer))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        while (item := self._recent.takeAt(0)) is not None:
+            if (old := item.widget()) is not None:
+                old.hide()
+                old.deleteLater()
+        if paths := settings.recent_files()[:_RECENT_SHOWN]:
+            self._recent.addSpacing(10)
+            self._recent.addWidget(heading("Recent"))
+        for path in paths:
+            opener = partial(self._window.open_paths, [path])
+            self._recent.addWidget(Card(path.name, [str(path.parent)], opener))
+
+    def _beginnings(self) -> list["Card"]:
+        ways: list[tuple[str, str, Callable[[Window], object] | str]] = [
+            ("New matrix", "Type a table in, as in a spreadsheet", file.NEW_MATRIX),
+            ("Paste a table", "From a PDF, Word, Excel, a web page or LaTeX", file.PASTE_TABLE),
+            ("Open", "Studies, spreadsheets, Praat files, trial logs: or drop them here",
+             file.open_files),
+            ("Tutorial", "The main job in ten minutes", "misheard.gui.dialogs.manual:show_tutorial"),
+        ]  # fmt: skip
+        return [
+            Card(title, [line], partial(perform, self._window, run)) for title, line, run in ways
+        ]
+
+    def _examples(self) -> list["Card"]:
+        return [
+            Card(
+                example.title,
+                [example.summary, example.citation],
+                partial(perform, self._window, partial(file.open_example, example)),
+            )
+            for example in EXAMPLES.values()
+        ]
+
+
+class Card(QAbstractButton):
+    """A large button: a title over some lines of explanation."""
+
+    def __init__(self, title: str, lines: list[str], clicked: Callable[[], object]) -> None:
+        super().__init__()
+        self._title, self._lines = title, lines
+        self._line_height = cells.row_height() - 6
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(". ".join(lines))
+        self.setToolTip(rich(lines[-1]))
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: clicked())
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, self._line_height * (1 + len(self._lines)) + 14)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scheme, is_lit = theme.colours(), self.underMouse() or self.hasFocus()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(cells.colour(scheme.accent if is_lit else scheme.line))
+            painter.setBrush(cells.colour(scheme.selection if self.isDown() else scheme.base))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            for number, text in enumerate([self._title, *self._lines]):
+                line = QRect(
+                    6, 7 + number * self._line_height, self.width() - 12, self._line_height
+                )
+                painter.setPen(cells.colour(scheme.muted if number else scheme.accent))
+                cells.draw_text(painter, line, text, cells.LEFT, bold=number == 0)
