@@ -9,9 +9,9 @@ from misheard.core.formats.typeset.layout import Printed
 
 # 160 mm, which fits both A4 and US Letter inside margins of 25 mm.
 PAGE_POINTS = 453.0
-# The white space beside each column, both sides together, in ems.
-GUTTER = 0.8
 
+# The white space between columns, in ems: the least, and the most where there is room.
+_GUTTER, _WIDE_GUTTER = 0.8, 1.4
 _TYPE_SIZES = (10, 9, 8)
 # Text longer than this many ems wraps before the type shrinks.
 _WRAP_AT = 12.0
@@ -25,6 +25,10 @@ class Part:
     points: int
     widths: Sequence[float]
     continued: bool = False
+
+    @property
+    def gutter(self) -> float:
+        return min(_GUTTER + _room(self.widths, self.points) / len(self.widths), _WIDE_GUTTER)
 
 
 def fitted(table: Printed) -> list[Part]:
@@ -70,7 +74,7 @@ def _least_width(column: Sequence[str]) -> float:
 
 
 def _room(widths: Sequence[float], points: int) -> float:
-    return PAGE_POINTS / points - sum(widths) - GUTTER * len(widths)
+    return PAGE_POINTS / points - sum(widths) - _GUTTER * len(widths)
 
 
 def _widened(least: Sequence[float], wanted: Sequence[float], points: int) -> list[float]:
@@ -84,7 +88,7 @@ def _runs_that_fit(widths: Sequence[float], points: int) -> list[list[int]]:
     """Runs of about equal width, so that the last is not a stray column or two."""
     room = _room(widths[:1], points)
     runs = _runs(widths, room)
-    while room > _WRAP_AT + GUTTER + 1 and len(tighter := _runs(widths, room - 1)) == len(runs):
+    while room > _WRAP_AT + _GUTTER + 1 and len(tighter := _runs(widths, room - 1)) == len(runs):
         runs, room = tighter, room - 1
     return runs
 
@@ -92,11 +96,11 @@ def _runs_that_fit(widths: Sequence[float], points: int) -> list[list[int]]:
 def _runs(widths: Sequence[float], room: float) -> list[list[int]]:
     runs, used = [[0]], 0.0
     for column, width in enumerate(widths[1:], start=1):
-        if used + width + GUTTER > room:
+        if used + width + _GUTTER > room:
             runs.append([0])
             used = 0.0
         runs[-1].append(column)
-        used += width + GUTTER
+        used += width + _GUTTER
     return runs
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from misheard.core import progress
-from misheard.core.formats.typeset.fitting import GUTTER, Part, fitted, text_width
+from misheard.core.formats.typeset.fitting import Part, fitted, text_width
 from misheard.core.formats.typeset.latex_text import latex_text
 from misheard.core.formats.typeset.layout import Block, Heading, Paragraph, Printed
 
@@ -36,6 +36,7 @@ _CLOSING = "\\end{document}\n"
 _SIZES = {10: r"\normalsize", 9: r"\small", 8: r"\footnotesize"}
 # A table with more lines than this runs over several pages.
 _LINES_A_PAGE = 45
+_NARROWEST_NOTES = 220
 
 
 def encode(blocks: Sequence[Block]) -> bytes:
@@ -56,7 +57,7 @@ def encode(blocks: Sequence[Block]) -> bytes:
 
 def _table(part: Part) -> str:
     table = part.table
-    setup = f"{_SIZES[part.points]}\\setlength\\tabcolsep{{{GUTTER / 2 * part.points:g}pt}}"
+    setup = f"{_SIZES[part.points]}\\setlength\\tabcolsep{{{part.gutter / 2 * part.points:.1f}pt}}"
     # The short caption keeps our commands out of the list of tables, where they would break.
     caption = f"\\caption[]{{{'(continued)' if part.continued else latex_text(table.title)}}}"
     renumber = [r"\addtocounter{table}{-1}"] if part.continued else []
@@ -74,9 +75,17 @@ def _table(part: Part) -> str:
         lines = [
             *(r"\begin{table}[!htbp]", r"\centering" + setup, *renumber, caption),
             *(f"\\begin{{tabular}}{{{columns}}}", *_head(table), *_body(table)),
-            *(r"\bottomrule", r"\end{tabular}\par\smallskip\footnotesize", *notes, r"\end{table}"),
+            *(r"\bottomrule", r"\end{tabular}", *_beneath(part, notes), r"\end{table}"),
         ]
     return "\n".join(lines)
+
+
+def _beneath(part: Part, notes: Sequence[str]) -> list[str]:
+    """The notes in a box about as wide as the table, unless that would make a ribbon of them."""
+    width = sum(width + part.gutter for width in part.widths) * part.points
+    box = f"\\begin{{minipage}}{{{max(0.92 * width, _NARROWEST_NOTES):.0f}pt}}"
+    opening = r"\par\smallskip" + box + r"\footnotesize\raggedright"
+    return [opening, *notes, r"\end{minipage}"] if notes else []
 
 
 def _column(part: Part, column: int) -> str:

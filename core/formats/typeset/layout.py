@@ -113,7 +113,7 @@ def _printed_matrix(matrix: ConfusionMatrix) -> Printed:
         ["Stimulus", *matrix.responses, total],
         [[label, *line] for label, line in zip([*matrix.stimuli, total], cells, strict=True)],
         [False, *[True] * (len(matrix.responses) + 1)],
-        [note for note in (measures_line(matrix), key_to(matrix), source) if note],
+        [note for note in (measures_line(matrix), f"{key_to(matrix)} {source}".strip()) if note],
         bold=frozenset((row, column + 1) for row, column in np.argwhere(matrix.correct).tolist()),
         spanner="Response",
         spanned=len(matrix.responses),

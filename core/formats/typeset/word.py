@@ -16,7 +16,7 @@ from docx.oxml.parser import parse_xml
 from docx.shared import Mm, Pt, RGBColor
 
 from misheard.core import progress
-from misheard.core.formats.typeset.fitting import GUTTER, PAGE_POINTS, Part, fitted
+from misheard.core.formats.typeset.fitting import PAGE_POINTS, Part, fitted
 from misheard.core.formats.typeset.layout import Block, Heading, Paragraph, Picture, Printed
 from misheard.core.text import plain, runs
 
@@ -28,13 +28,15 @@ _STYLES = {
     "Title": (18, 0, 12),
     "Heading 1": (13, 18, 6),
     "Caption": (10, 12, 4),
-    "Table Text": (10, 1.5, 1.5),
+    "Table Text": (10, 0.5, 1),
     "Table Note": (9, 3, 0),
     "Bibliography": (10, 0, 3),
 }
 # In eighths of a point.
 _HEAVY_RULE, _LIGHT_RULE = 8, 4
 _TWIPS_A_POINT = 20
+# In ems, with room for tie bars and stacked diacritics.
+_LINE_HEIGHT = 1.35
 # A table with more rows than this may break across pages.
 _ROWS_KEPT_TOGETHER = 35
 _TALLEST_PICTURE = Mm(215)
@@ -127,8 +129,8 @@ def _caption(kind: str, number: int, title: str, settings: str = "") -> str:
 def _table(part: Part) -> str:
     """As XML, because python-docx takes time quadratic in the cells."""
     table, em = part.table, part.points * _TWIPS_A_POINT
-    margin = f'w:w="{round(GUTTER / 2 * em)}" w:type="dxa"'
-    widths = [round((width + GUTTER) * em) for width in part.widths]
+    margin = f'w:w="{round(part.gutter / 2 * em)}" w:type="dxa"'
+    widths = [round((width + part.gutter) * em) for width in part.widths]
     return (
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
         f"<w:tblBorders>{_rule('top', _HEAVY_RULE)}{_rule('bottom', _HEAVY_RULE)}</w:tblBorders>"
@@ -179,7 +181,11 @@ def _cell(
     text: str, points: int, side: str, settings: str = "", bold: bool = False, keep: bool = True
 ) -> str:
     size = f'<w:sz w:val="{2 * points}"/>'
-    layout = f'{"<w:keepNext/>" * keep}<w:jc w:val="{side}"/><w:rPr>{size}</w:rPr>'
+    # An exact height keeps rows even where a letter comes from another font.
+    height = (
+        f'<w:spacing w:line="{round(_LINE_HEIGHT * points * _TWIPS_A_POINT)}" w:lineRule="exact"/>'
+    )
+    layout = f'{"<w:keepNext/>" * keep}{height}<w:jc w:val="{side}"/>'
     paragraph = _paragraph(_runs(text, "<w:b/>" * bold + size), "TableText", layout)
     return f"<w:tc><w:tcPr>{settings}</w:tcPr>{paragraph}</w:tc>"
 
