@@ -1,8 +1,28 @@
 """Figures as the study keeps them: recipes that are drawn afresh from the data."""
 
+import math
 from dataclasses import dataclass, field
+from typing import Literal
+
+from misheard.core.errors import MisheardError
+from misheard.core.numbers import show
 
 Option = str | float | bool | tuple[str, ...]
+PaletteName = Literal["colour", "greyscale"]
+LegendPlace = Literal["below", "right", "none"]
+CellNumbers = Literal["counts", "percentages", "none"]
+
+JOURNAL_WIDTHS = {
+    80.0: "Interspeech, ICPhS: one column",
+    85.0: "AIP: one column",
+    86.5: "JASA: one column",
+    90.0: "Elsevier: one column",
+    170.0: "Interspeech, ICPhS, AIP: two columns",
+    190.0: "Elsevier: two columns",
+}
+SIDE_MM = (30, 1000)
+FONT_SIZES = (5, 36)
+DOTS_PER_INCH = (72, 2400)
 
 
 @dataclass(frozen=True)
@@ -19,7 +39,67 @@ class ChartSpec:
 
 @dataclass(frozen=True)
 class FigureStyle:
+    """How a figure looks. None, and empty text, leave the choice to the charts."""
+
     width_mm: float = 85.0
+    height_mm: float | None = None
+    # Panels in each row.
+    columns: int | None = None
+    font: str = "Charis SIL"
+    font_size: float = 8.0
+    palette: PaletteName = "colour"
+    legend: LegendPlace = "below"
+
+    title: str = ""
+    titled_panels: bool = True
+    lettered_panels: bool = True
+    # Replaces a panel's own title. Pairs, so that they hold when panels are moved.
+    panel_titles: tuple[tuple[str, str], ...] = ()
+    x_title: str = ""
+    y_title: str = ""
+
+    # Limits are in the units that the axis shows: 50 on an axis of percentages is 50%.
+    x_min: float | None = None
+    x_max: float | None = None
+    y_min: float | None = None
+    y_max: float | None = None
+    # The value that gets the strongest shade, or the largest bubble.
+    shade_max: float | None = None
+    shared_scales: bool = True
+
+    cell_numbers: CellNumbers = "counts"
+    blank_zeros: bool = True
+    totals: bool = False
+    group_lines: bool = True
+    # Correct cells are shaded on a scale of their own.
+    correct_apart: bool = True
+
+    def check(self) -> None:
+        """Checked when drawn, so that a study with a bad figure still opens."""
+        _check_within("width", self.width_mm, SIDE_MM, "mm")
+        _check_within("height", self.height_mm, SIDE_MM, "mm")
+        _check_within("font size", self.font_size, FONT_SIZES, "pt")
+        if self.columns is not None and self.columns < 1:
+            raise MisheardError("A row needs at least one panel.")
+        limits = (self.x_min, self.x_max, self.y_min, self.y_max, self.shade_max)
+        if not all(limit is None or math.isfinite(limit) for limit in limits):
+            raise MisheardError("The limits of a scale must be numbers.")
+        if self.shade_max is not None and self.shade_max <= 0:
+            raise MisheardError("The top of the shading scale must be above zero.")
+
+
+@dataclass(frozen=True)
+class Export:
+    """Where a figure is written, and how. The path's ending picks the format."""
+
+    path: str = ""
+    # For PNG and TIFF.
+    dpi: int = 600
+    # For SVG: editable text, which needs the font wherever the file is opened.
+    live_text: bool = False
+
+    def check(self) -> None:
+        _check_within("resolution", self.dpi, DOTS_PER_INCH, "dpi")
 
 
 @dataclass(frozen=True)
@@ -27,3 +107,12 @@ class Figure:
     name: str
     charts: tuple[ChartSpec, ...]
     style: FigureStyle = FigureStyle()
+    # The last export, which "Export all" repeats.
+    export: Export = Export()
+
+
+def _check_within(what: str, value: float | None, span: tuple[int, int], unit: str) -> None:
+    if value is not None and not span[0] <= value <= span[1]:
+        raise MisheardError(
+            f"The {what} must be from {span[0]} to {span[1]} {unit}, not {show(value, 'count')}."
+        )

@@ -1,5 +1,7 @@
 """A matrix as a picture."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from misheard.core.arrays import ratio
@@ -23,6 +25,8 @@ def heatmap(matrix: ConfusionMatrix) -> Heatmap:
         numbers=matrix.counts,
         row_groups=[matrix.groups.get(label, "") for label in matrix.stimuli],
         column_groups=[matrix.groups.get(label, "") for label in matrix.responses],
+        has_totals=True,
+        missing="?",
     )
 
 
@@ -30,4 +34,11 @@ def _heatmaps(study: Study, spec: ChartSpec) -> list[Heatmap]:
     return [heatmap(matrix) for matrix in study.named(spec.matrices)]
 
 
-KINDS = (ChartKind("heatmap", "Heatmap of each matrix", _heatmaps),)
+def _bubbles(study: Study, spec: ChartSpec) -> list[Heatmap]:
+    return [replace(chart, bubbles=True) for chart in _heatmaps(study, spec)]
+
+
+KINDS = (
+    ChartKind("heatmap", "Heatmap of each matrix", _heatmaps),
+    ChartKind("bubbles", "Bubble chart of each matrix", _bubbles),
+)

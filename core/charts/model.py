@@ -34,6 +34,12 @@ class Heatmap:
     # The group of each row and column; a line can be drawn where it changes.
     row_groups: Sequence[str] = ()
     column_groups: Sequence[str] = ()
+    # Whether the numbers add up to totals that are worth printing.
+    has_totals: bool = False
+    # Printed where a number is NaN.
+    missing: str = ""
+    # Discs whose area is the value, in place of shades.
+    bubbles: bool = False
 
 
 @dataclass(frozen=True)

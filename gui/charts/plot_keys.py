@@ -1,0 +1,68 @@
+"""Which pen each series gets, and the legend's entries for them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from misheard.core.charts.model import Plot, Regions, Segments, Series
+from misheard.gui.charts import legend
+from misheard.gui.charts.drawing import Drawing, Shape, lines
+from misheard.gui.charts.layers import SEGMENT_DASHES, arrow, segment_colour
+from misheard.gui.charts.look import Look, Pen
+from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
+
+# One more than any legend could hold.
+_MOST_KEYS = 200
+
+
+def pens_for(plots: Sequence[Plot], look: Look) -> dict[str, Pen]:
+    """By name, in order of first appearance, and the same in every panel."""
+    names: list[str] = []
+    others: list[str] = []
+    for layer in (layer for plot in plots for layer in plot.layers):
+        if isinstance(layer, Regions):
+            names += layer.names
+        elif isinstance(layer, Series):
+            (others if layer.emphasis or layer.form == "ticks" else names).append(layer.name)
+    pens = {name: look.pen(index) for index, name in enumerate(dict.fromkeys(names))}
+    return dict.fromkeys(others, look.emphasis) | pens
+
+
+def plot_keys(plots: Sequence[Plot], pens: Mapping[str, Pen], look: Look) -> list[Drawing]:
+    em, width = look.em, legend.SAMPLE_WIDTH * look.em
+    stroke = lines([(0, 0, width, 0)])
+    series: dict[str, dict[str, list[Shape]]] = defaultdict(dict)
+    others: dict[str, list[Shape]] = {}
+    for layer in (layer for plot in plots for layer in plot.layers):
+        if isinstance(layer, Segments) and layer.name:
+            colour, dashes = segment_colour(layer, look), SEGMENT_DASHES if layer.dashed else ()
+            others[layer.name] = [Shape(stroke, None, colour, 0.75, dashes)]
+            if layer.arrows:
+                others[layer.name] = arrow(np.zeros(2), np.array([width, 0]), 1, 0, colour)
+        elif isinstance(layer, Series) and layer.form == "ticks" and layer.meaning:
+            tick = lines([(0, 0, em, 0)])
+            others[layer.meaning] = [Shape(tick, stroke=look.ink, width=1.2 * LINE_WIDTH * em)]
+        elif isinstance(layer, Series) and layer.form != "ticks" and layer.name:
+            pen = look.emphasis if layer.emphasis else pens[layer.name]
+            series[layer.name][layer.form] = _sample(layer, pen, look)
+    samples = {name: [s for form in forms.values() for s in form] for name, forms in series.items()}
+    entries = [*samples.items(), *others.items()][:_MOST_KEYS]
+    keys = [legend.key(shapes, name, look) for name, shapes in entries]
+    title = next((plot.legend_title for plot in plots if plot.legend_title), "")
+    return [legend.heading(title, look), *keys] if title and samples else keys
+
+
+def _sample(series: Series, pen: Pen, look: Look) -> list[Shape]:
+    em, middle = look.em, legend.SAMPLE_WIDTH * look.em / 2
+    if series.form == "bars":
+        return bar(pen, QRectF(middle - 0.55 * em, -0.42 * em, 1.1 * em, 0.84 * em), look)
+    shapes = []
+    if series.form != "points":
+        dashes = pen.dashes if look.grey or series.form == "curve" else ()
+        stroke = lines([(-0.2 * em, 0, 2 * middle + 0.2 * em, 0)])
+        shapes.append(Shape(stroke, None, pen.colour, LINE_WIDTH * em, dashes))
+    if series.form != "curve":
+        shapes.append(symbol(pen, middle, 0, SYMBOL_RADIUS * em))
+    return shapes

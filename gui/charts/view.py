@@ -1,0 +1,3 @@
+"""The widget by which every panel shows a chart."""
+
+from misheard.gui.charts.canvas import ChartCanvas as ChartCanvas
