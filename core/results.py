@@ -31,3 +31,8 @@ class ResultTable:
     def shown(self, row: int, column: int) -> str:
         """A cell as marked text, rounded for reading."""
         return show(self.rows[row][column], self.columns[column].style)
+
+    def records(self) -> list[dict[str, Value]]:
+        """The rows by column id, for JSON."""
+        ids = [column.id for column in self.columns]
+        return [dict(zip(ids, row, strict=True)) for row in self.rows]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QScrollArea
 
 from misheard.core.examples import EXAMPLES
 from misheard.gui import settings, theme
-from misheard.gui.actions import file, perform
+from misheard.gui.actions import file, perform, view
 from misheard.gui.widgets import cells
 from misheard.gui.widgets.controls import STRETCH, boxed, column, row
 from misheard.gui.widgets.text import heading, plain_label, rich
@@ -33,7 +33,7 @@ class StartPage(QScrollArea):
         sides.setHorizontalSpacing(28)
         sides.addLayout(column(heading("Start"), *self._beginnings(), self._recent, STRETCH), 0, 0)
         sides.addLayout(column(heading("Examples"), *self._examples(), STRETCH), 0, 1)
-        sides.setColumnStretch(0, 4)
+        sides.setColumnStretch(0, 3)
         sides.setColumnStretch(1, 5)
         content = column(heading("Misheard", 2.2), plain_label(tagline, muted=True))
         content.addSpacing(16)
@@ -56,47 +56,48 @@ class StartPage(QScrollArea):
             self._recent.addWidget(heading("Recent"))
         for path in paths:
             opener = partial(self._window.open_paths, [path])
-            self._recent.addWidget(Card(path.name, [str(path.parent)], opener))
+            self._recent.addWidget(Card(path.name, str(path.parent), opener))
 
     def _beginnings(self) -> list["Card"]:
         ways: list[tuple[str, str, Callable[[Window], object] | str]] = [
             ("New matrix", "Type a table in, as in a spreadsheet", file.NEW_MATRIX),
             ("Paste a table", "From a PDF, Word, Excel, a web page or LaTeX", file.PASTE_TABLE),
-            ("Open", "Studies, spreadsheets, Praat files, trial logs: or drop them here",
+            ("Open", "Studies, spreadsheets, Praat files and trial logs",
              file.open_files),
-            ("Tutorial", "The main job in ten minutes", "misheard.gui.dialogs.manual:show_tutorial"),
+            ("Tutorial", "The main job in ten minutes", view.TUTORIAL),
         ]  # fmt: skip
-        return [
-            Card(title, [line], partial(perform, self._window, run)) for title, line, run in ways
-        ]
+        return [Card(title, line, partial(perform, self._window, run)) for title, line, run in ways]
 
     def _examples(self) -> list["Card"]:
         return [
             Card(
                 example.title,
-                [example.summary, example.citation],
+                example.citation,
                 partial(perform, self._window, partial(file.open_example, example)),
+                aside=example.summary,
             )
             for example in EXAMPLES.values()
         ]
 
 
 class Card(QAbstractButton):
-    """A large button: a title over some lines of explanation."""
+    """A large button: a title, perhaps with an aside, over a line of explanation."""
 
-    def __init__(self, title: str, lines: list[str], clicked: Callable[[], object]) -> None:
+    def __init__(
+        self, title: str, line: str, clicked: Callable[[], object], aside: str = ""
+    ) -> None:
         super().__init__()
-        self._title, self._lines = title, lines
+        self._title, self._line, self._aside = title, line, aside
         self._line_height = cells.row_height() - 6
         self.setAccessibleName(title)
-        self.setAccessibleDescription(". ".join(lines))
-        self.setToolTip(rich(lines[-1]))
+        self.setAccessibleDescription(f"{aside} {line}")
+        self.setToolTip(rich(line))
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: clicked())
 
     def sizeHint(self) -> QSize:
-        return QSize(300, self._line_height * (1 + len(self._lines)) + 14)
+        return QSize(300, self._line_height * 2 + 18)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -114,9 +115,11 @@ class Card(QAbstractButton):
             painter.setPen(cells.colour(scheme.accent if is_lit else scheme.line))
             painter.setBrush(cells.colour(scheme.selection if self.isDown() else scheme.base))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            for number, text in enumerate([self._title, *self._lines]):
-                line = QRect(
-                    6, 7 + number * self._line_height, self.width() - 12, self._line_height
-                )
-                painter.setPen(cells.colour(scheme.muted if number else scheme.accent))
-                cells.draw_text(painter, line, text, cells.LEFT, bold=number == 0)
+            line = QRect(6, 9, self.width() - 12, self._line_height)
+            painter.setPen(cells.colour(scheme.accent))
+            cells.draw_text(painter, line, self._title, cells.LEFT, bold=True)
+            painter.setPen(cells.colour(scheme.text))
+            beside = line.adjusted(int(cells.shaped(self._title, True).width) + 10, 0, 0, 0)
+            cells.draw_text(painter, beside, self._aside, cells.LEFT)
+            painter.setPen(cells.colour(scheme.muted))
+            cells.draw_text(painter, line.translated(0, self._line_height), self._line, cells.LEFT)

@@ -27,7 +27,7 @@ def open_files(window: "Window") -> None:
 
 
 def open_example(example: Example, window: "Window") -> None:
-    window.keeper.start(example.load(), example.title.partition(":")[0])
+    window.keeper.start(example.load(), example.title)
 
 
 # fmt: off

@@ -10,6 +10,8 @@ from misheard.gui.panels import PANELS
 if TYPE_CHECKING:
     from misheard.gui.window import Window
 
+TUTORIAL = "misheard.gui.dialogs.manual:show_tutorial"
+
 
 def _show_panel(title: str, window: "Window") -> None:
     window.show_panel(title).setFocus()
@@ -37,7 +39,7 @@ ACTIONS = (
     *(Action("View/Theme", 20, name, partial(_choose_theme, name),
              checked=partial(_has_theme, name)) for name in theme.CHOICES),
     Action("Help", 0, "Help on this &panel", "misheard.gui.dialogs.manual:show_panel_page", "F1"),
-    Action("Help", 1, "&Tutorial", "misheard.gui.dialogs.manual:show_tutorial"),
+    Action("Help", 1, "&Tutorial", TUTORIAL),
     Action("Help", 10, "&About Misheard", "misheard.gui.dialogs.about:show_about"),
 )
 # fmt: on

@@ -28,7 +28,7 @@ class CellDelegate(QStyledItemDelegate):
         self.scheme = theme.colours()
         self.cursor: tuple[int, int] | None = None
         self.hover: tuple[int, int] | None = None
-        # As in a spreadsheet: after F2 the side arrows move in the text, otherwise to the next cell.
+        # After F2 the side arrows move in the text; otherwise they go to the next cell.
         self.is_amending = False
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

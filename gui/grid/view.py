@@ -31,7 +31,7 @@ _KEYPAD = Qt.KeyboardModifier.KeypadModifier
 
 
 class TableGrid(QTableView):
-    """A spreadsheet on one table of the study. Its edits go to the document, by the table's name."""
+    """A spreadsheet on one table of the study. Its edits go to the document."""
 
     # The cell under the mouse, or (-1, -1).
     hovered = Signal(int, int)

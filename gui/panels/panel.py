@@ -1,6 +1,6 @@
 """What every tab of the window has in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -16,7 +16,9 @@ from misheard.gui.widgets.text import TextLabel
 class NeedsError(MisheardError):
     """What a panel lacks, with buttons that supply it."""
 
-    def __init__(self, message: str, offers: dict[str, Callable[[], object]] | None = None) -> None:
+    def __init__(
+        self, message: str, offers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
         super().__init__(message)
         self.offers = offers or {}
 
@@ -79,7 +81,7 @@ class Panel(QWidget):
         if self._is_behind:
             self.invalidate()
 
-    def _show_need(self, message: str, offers: dict[str, Callable[[], object]]) -> None:
+    def _show_need(self, message: str, offers: Mapping[str, Callable[[], object]]) -> None:
         self._message.show_text(message)
         while (item := self._offers.takeAt(0)) is not None:
             if (old := item.widget()) is not None:

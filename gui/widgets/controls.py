@@ -99,7 +99,7 @@ class Choice(QComboBox):
         return str(self.currentData() or "")
 
     def offer(self, options: Mapping[str, str] | Sequence[str], prefer: str = "") -> None:
-        """New options. The choice stays if it is still among them, else `prefer`, else the first."""
+        """New options. The choice stays if it is among them, else `prefer`, else the first."""
         titled = dict(options) if isinstance(options, Mapping) else {key: key for key in options}
         if list(titled.items()) == list(self._options.items()):
             return

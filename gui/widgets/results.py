@@ -10,6 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QMenu,
+    QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -60,6 +61,13 @@ class ResultView(QWidget):
         was_reset = self._model.replace_table(table, [id in greyed for id in ids])
         self.view.fit_columns(only_widen=not was_reset)
         self._notes.show_text("\n".join(table.notes))
+
+    def fit_height(self) -> None:
+        """For a short table: always as tall as its rows, and no taller."""
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._model.modelReset.connect(self.view.updateGeometry)
 
     def mark_stale(self) -> None:
         self.show_table(self._model.table, stale=True)
@@ -220,7 +228,8 @@ class _View(QTableView):
 
     def sizeHint(self) -> QSize:
         header, frame = self.horizontalHeader(), 2 * self.frameWidth()
-        return QSize(header.length(), header.height() + self.verticalHeader().length() + frame)
+        rows = self.verticalHeader().defaultSectionSize() * self._model.rowCount()
+        return QSize(header.length(), header.height() + rows + frame)
 
     def copy(self) -> None:
         """The selected rows if there are several, otherwise the whole table."""

@@ -1,0 +1,89 @@
+"""`misheard measure`"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from misheard.core.cli.inputs import Inputs, reading_options
+from misheard.core.cli.output import (
+    json_option,
+    observed_option,
+    print_json,
+    print_tables,
+    seed_option,
+)
+from misheard.core.measures.measuring import Measures, measure
+from misheard.core.problems import problems
+from misheard.core.results import ResultTable
+from misheard.core.table import COLUMNS, ROWS
+from misheard.core.text import plain
+
+if TYPE_CHECKING:
+    from misheard.core.inference.estimates import Estimates
+
+
+@click.command()
+@reading_options
+@click.option("--breakdown", is_flag=True, help="Also print the errors by stimulus and response.")
+@observed_option
+@seed_option
+@json_option
+def command(
+    inputs: Inputs, breakdown: bool, observed: bool, seed: int | None, as_json: bool
+) -> None:
+    """The error rate, d and the entropies of each matrix."""
+    study = inputs.study()
+    results = measure(study.named(list(study.by_name)))
+    estimates: list[Estimates | None] = [None] * len(results)
+    if not observed:
+        from misheard.core.inference.estimates import estimate
+
+        estimates = [estimate(r.matrix, study.seed if seed is None else seed) for r in results]
+    both = list(zip(results, estimates, strict=True))
+    if as_json:
+        print_json({"matrices": [_record(*each, breakdown) for each in both]})
+    else:
+        print_tables(*(table for each in both for table in _tables(*each, breakdown)))
+
+
+def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) -> dict[str, object]:
+    matrix = result.matrix
+    record: dict[str, object] = {
+        "name": matrix.name,
+        "factors": matrix.factors,
+        "stimuli": matrix.stimuli,
+        "responses": matrix.responses,
+        "measures": result.as_dict(),
+        "undefined": result.undefined,
+        "estimates": {},
+    }
+    notes = _notes(result)
+    if estimates is not None:
+        from misheard.core.measures.summary import estimate_notes
+
+        record["estimates"] = {id: found._asdict() for id, found in estimates.values.items()}
+        notes += [f"{id}: {caution}." for id, caution in estimates.cautions.items()]
+        notes += estimate_notes(result, estimates)
+    if breakdown:
+        for side, table in zip(matrix.SIDES, _breakdowns(result), strict=True):
+            record[f"by_{side}"] = table.records()
+    return record | {"notes": [plain(note) for note in notes]}
+
+
+def _tables(result: Measures, estimates: "Estimates | None", breakdown: bool) -> list[ResultTable]:
+    from misheard.core.measures.summary import measure_sheet
+
+    sheet = measure_sheet(result, estimates)
+    sheet = replace(sheet, notes=[*_notes(result), *sheet.notes])
+    return [sheet, *(_breakdowns(result) if breakdown else ())]
+
+
+def _notes(result: Measures) -> list[str]:
+    return [*result.matrix.notes, *(problem.message for problem in problems(result.matrix))]
+
+
+def _breakdowns(result: Measures) -> list[ResultTable]:
+    from misheard.core.measures.breakdown import breakdown
+
+    return [breakdown(result.matrix, ROWS), breakdown(result.matrix, COLUMNS)]
