@@ -12,7 +12,7 @@ from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.numbers import cell_text, parse_cell
 from misheard.core.table import COLUMNS, NEW, ROWS, Axis, Table, pick_lines
 
-_RULE = "A cost must be a number, zero or more."
+COST_RULE = "A cost must be a number, zero or more."
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class CostMatrix(Table):
         except (TypeError, ValueError) as error:
             raise MisheardError("The costs must be numbers, in rows of equal length.") from error
         if not (np.isfinite(costs) & (costs >= 0)).all():
-            raise MisheardError(_RULE)
+            raise MisheardError(COST_RULE)
         self._settle_grid(costs)
 
     @property
@@ -57,7 +57,7 @@ class CostMatrix(Table):
         return [NEW if place is None else place for place in found]
 
     def parse(self, text: str) -> float:
-        return parse_amount(text, _RULE)
+        return parse_amount(text, COST_RULE)
 
     def text(self, row: int, column: int) -> str:
         return cell_text(self.costs[row, column])

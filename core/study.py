@@ -54,6 +54,8 @@ class Study(Sequence[ConfusionMatrix]):
     seed: int = DEFAULT_SEED
     # The factor that names the listeners (or speakers), if the user has said which.
     unit: str = ""
+    # What the Study panel shows.
+    analysis: ChartSpec | None = None
 
     def __len__(self) -> int:
         return len(self.matrices)
@@ -72,7 +74,9 @@ class Study(Sequence[ConfusionMatrix]):
         found = self.by_name.get(key)
         if found is None:
             raise MisheardError(f"The study has no matrix called “{key}”.")
-        return summed(found.sources(self.matrices), key) if isinstance(found, Pool) else found
+        if isinstance(found, Pool):
+            return summed(found.sources(self.matrices), key, self.unit)
+        return found
 
     @cached_property
     def by_name(self) -> Mapping[str, ConfusionMatrix | Pool]:
@@ -196,7 +200,8 @@ class Study(Sequence[ConfusionMatrix]):
             replace(f, charts=tuple(_redirected_chart(c, kind, old, new) for c in f.charts))
             for f in self.figures
         )
-        return study._with(Figure, figures)
+        analysis = self.analysis and _redirected_chart(self.analysis, kind, old, new)
+        return replace(study, figures=tuple(figures), analysis=analysis)
 
     def _within_limits(self) -> Self:
         limits.MATRICES.check(len(self.matrices))

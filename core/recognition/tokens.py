@@ -1,9 +1,12 @@
 """A table of tokens with measurements, and how to train on it, as the study keeps them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Covariance = Literal["diagonal", "full"]
+from misheard.core.errors import MisheardError
+
+Covariance = Literal["diagonal", "full", "blended"]
 
 
 @dataclass(frozen=True)
@@ -11,7 +14,7 @@ class Training:
     """The table's cells as text, column by column, with the user's choices."""
 
     name: str
-    columns: dict[str, tuple[str, ...]]
+    columns: Mapping[str, tuple[str, ...]]
     label: str = ""
     using: tuple[str, ...] = ()
     # The column that folds never split. Without one, each class is dealt out among the folds.
@@ -22,3 +25,10 @@ class Training:
     covariance: Covariance = "diagonal"
     # The name of one of the study's cost matrices. Without one, every error costs 1.
     costs: str = ""
+
+    def __post_init__(self) -> None:
+        if len({len(cells) for cells in self.columns.values()}) != 1:
+            raise MisheardError("A table of tokens needs columns of one length.")
+
+    def __hash__(self) -> int:
+        return hash((self.label, self.using, self.speaker, self.covariance))

@@ -2,23 +2,29 @@
 
 from dataclasses import dataclass
 
+from misheard.core.errors import MisheardError
 from misheard.core.recognition.weights import Weights
+
+# Stands opposite an inserted or deleted word. `clean_text` keeps it out of users' words.
+GAP = "\x00"
 
 
 @dataclass(frozen=True)
 class Transcript:
     """Each utterance's words or phones, separated by spaces."""
 
-    name: str
-    utterances: tuple[str, ...]
+    utterances: tuple[str, ...] = ()
     # One for each utterance. Without them, utterances pair line by line.
     ids: tuple[str, ...] = ()
-    # Taken from an alignment: the two sides have a word or `GAP` at each position.
+    name: str = ""
+    # One side of a ready alignment, with a word or `GAP` at each of its positions.
     aligned: bool = False
+    # What reading the file assumed.
+    notes: tuple[str, ...] = ()
 
-
-# No word can be this, because `clean_text` removes control characters.
-GAP = "\x00"
+    def __post_init__(self) -> None:
+        if self.ids and len(self.ids) != len(self.utterances):
+            raise MisheardError("A transcript needs one id for each utterance, or none.")
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,9 @@ class Scoring:
     """What was recognised, against what was said."""
 
     name: str
-    reference: Transcript
-    hypothesis: Transcript
-    ignore_case: bool = False
+    reference: Transcript = Transcript()
+    hypothesis: Transcript = Transcript()
     weights: Weights | None = None
+    ignore_case: bool = False
+    # Words that are not scored, such as sil.
+    skipped: tuple[str, ...] = ()

@@ -1,36 +1,97 @@
 """How much each word or category matters: the user's own weights, or information, −ln P."""
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from misheard.core.errors import MisheardError
+from misheard.core.labels import look_alike_key
+from misheard.core.numbers import show
+from misheard.core.text import listing
+
+WEIGHT_RULE = "A weight or frequency must be a number, zero or more."
+
+_PUNCTUATION = ".,;:!?()[]\"'“”‘’«»„¿¡…—"
 
 
 @dataclass(frozen=True)
 class Weights:
-    name: str
-    listed: dict[str, float]
-    unlisted: float = 1.0
+    """A weight for each word or, if `are_frequencies`, a frequency that makes it −ln P.
+
+    >>> weights, notes = Weights({"the": 3, "cat": 1}, are_frequencies=True).of(["cat", "dog"])
+    >>> [round(weight, 3) for weight in weights]
+    [1.386, 2.079]
+    """
+
+    listed: Mapping[str, float]
+    are_frequencies: bool = False
+    # The weight of any other word. None is 1 or, among frequencies, that of half the lowest.
+    unlisted: float | None = None
+    name: str = ""
 
     def __post_init__(self) -> None:
-        if not all(0 <= weight < math.inf for weight in (*self.listed.values(), self.unlisted)):
-            raise MisheardError("A weight must be a number, zero or more.")
+        if not all(0 <= value < math.inf for value in (*self.listed.values(), self.unlisted or 0)):
+            raise MisheardError(WEIGHT_RULE)
+        if self.are_frequencies and not any(self.listed.values()):
+            raise MisheardError("There are no words to take frequencies from.")
 
     def __hash__(self) -> int:
         return hash((self.name, len(self.listed), self.unlisted))
 
+    @property
+    def default(self) -> float:
+        """What a word weighs that is not listed."""
+        if self.unlisted is not None:
+            return self.unlisted
+        if not self.are_frequencies:
+            return 1.0
+        return math.log(2 * sum(self.listed.values()) / min(filter(None, self.listed.values())))
 
-def information_weights(frequencies: Mapping[str, float], name: str = "") -> Weights:
-    """−ln P of each word. A word that was never seen counts as half the rarest one.
+    def of(self, words: Sequence[str], ignore_case: bool = False) -> tuple[list[float], list[str]]:
+        """Each word's weight, and a note on those that are not listed."""
+        look_up = self._information if self.are_frequencies else self._own
+        found = look_up(words, _without_case if ignore_case else look_alike_key)
+        if not found:
+            found = look_up(words, _without_case)
+        if not found:
+            raise MisheardError(
+                f"The weights are for {listing(self.listed, 4)}, none of which occurs here."
+            )
+        default, notes = self.default, []
+        if unlisted := [word for word in words if word not in found]:
+            halved = self.are_frequencies and self.unlisted is None
+            notes.append(
+                f"No {'frequency' if self.are_frequencies else 'weight'} is listed for "
+                f"{listing(unlisted)}. Each weighs {show(default, 'count')}"
+                f"{', as if half as frequent as the rarest word' if halved else ''}."
+            )
+        return [found.get(word, default) for word in words], notes
 
-    >>> weights = information_weights({"the": 3, "cat": 1})
-    >>> round(weights.listed["cat"], 3), round(weights.unlisted, 3)
-    (1.386, 2.079)
-    """
-    seen = {word: count for word, count in frequencies.items() if count > 0}
-    if not seen:
-        raise MisheardError("There are no words to take frequencies from.")
-    total = sum(seen.values())
-    listed = {word: math.log(total / count) for word, count in seen.items()}
-    return Weights(name, listed, max(listed.values()) + math.log(2))
+    def _own(self, words: Sequence[str], key: Callable[[str], str]) -> dict[str, float]:
+        by_key = {key(word): weight for word, weight in self.listed.items()}
+        return {w: self.listed.get(w, by_key[key(w)]) for w in words if key(w) in by_key}
+
+    def _information(self, words: Sequence[str], key: Callable[[str], str]) -> dict[str, float]:
+        """In running text, “The” and “the,” count for “the”, unless they are words here too."""
+        known, exact = set(words), {key(word): word for word in words}
+        loose = {_bare(word): word for word in words}
+        loose.pop("", None)
+        counts: dict[str, float] = defaultdict(float)
+        for spelling, count in self.listed.items():
+            word = spelling if spelling in known else exact.get(key(spelling))
+            # A capital letter alone is more likely SAMPA than the start of a sentence.
+            if word is None and len(spelling) > 1:
+                word = loose.get(_bare(spelling))
+            if word is not None and count:
+                counts[word] += count
+        total = sum(self.listed.values())
+        return {word: math.log(total / count) for word, count in counts.items()}
+
+
+def _without_case(word: str) -> str:
+    return look_alike_key(word.casefold())
+
+
+def _bare(word: str) -> str:
+    return _without_case(word.strip(_PUNCTUATION))

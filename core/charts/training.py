@@ -1,0 +1,102 @@
+"""Pictures of trained classifiers."""
+
+import numpy as np
+
+from misheard.core.arrays import Floats
+from misheard.core.charts.kinds import ChartKind
+from misheard.core.charts.model import Plot, Regions, Scale, Series
+from misheard.core.errors import MisheardError
+from misheard.core.figure import ChartSpec
+from misheard.core.recognition.folds import CURVES
+from misheard.core.recognition.tokens import Training
+from misheard.core.recognition.training import MODELS, Classifier, train_in
+from misheard.core.study import Study
+from misheard.core.text import listing
+
+_GRID = 160
+_MOST_POINTS = 3_000
+_MARGIN = 0.04
+
+_WHICH = {
+    "tokens": "The name of one of the study's tables of tokens.  [default: the first]",
+    "model": f"One of {', '.join(MODELS)}.  [default: mce_costed]",
+}
+_AXES = {"x": "The measurement across.", "y": "The measurement up."}
+
+
+def default_axes(using: tuple[str, ...]) -> tuple[str, str]:
+    """F1 and F2 if they are among the measurements, else the first two."""
+    formants = [name for name in using if name[:2].upper() in ("F1", "F2")]
+    first, *others = formants if len(formants) > 1 else using
+    return first, (others or [first])[0]
+
+
+def _curve(study: Study, spec: ChartSpec) -> list[Plot]:
+    model = _model(study, spec)
+    if model.fit.curves is None:
+        raise MisheardError("Maximum likelihood is fitted in one step. Choose an MCE classifier.")
+    steps = np.arange(len(model.fit.curves), dtype=np.float64)
+    curves = zip(model.fit.curves.T, CURVES, strict=True)
+    measured = "Errors" if model.id == "mce" else "Cost"
+    return [
+        Plot(
+            Scale("Training step"),
+            Scale(f"{measured} per token", style="decimal2", includes=(0,)),
+            [Series("curve", steps, costs, name) for costs, name in curves],
+            title=MODELS[model.id],
+        )
+    ]
+
+
+def _regions(study: Study, spec: ChartSpec) -> list[Plot]:
+    model = _model(study, spec)
+    training, tokens = model.training, model.tokens
+    usual = default_axes(training.using)
+    names = [str(spec.options.get(axis) or name) for axis, name in zip("xy", usual, strict=True)]
+    if names[0] == names[1] or not set(names) <= set(training.using):
+        raise MisheardError(
+            "Decision regions need two different measurements of those trained on "
+            f"({listing(training.using)})."
+        )
+    shown = tokens.values[:, [training.using.index(name) for name in names]]
+    margins = np.ptp(shown, axis=0) * _MARGIN
+    x, y = np.linspace(shown.min(axis=0) - margins, shown.max(axis=0) + margins, _GRID).T
+    plane = np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])
+    winners = model.classify(_expected(tokens.values, shown, plane)).reshape(_GRID, _GRID)
+    in_logs = training.log and not training.normalise
+    if in_logs:
+        x, y, shown = np.exp(x), np.exp(y), np.exp(shown)
+    every = -(-len(shown) // _MOST_POINTS)
+    points = [
+        Series("points", *shown[tokens.classes == index][::every].T, name=label)
+        for index, label in enumerate(tokens.labels)
+    ]
+    others = [name for name in training.using if name not in names]
+    remarks = [f"{listing(others, 4)} as expected from these two"] * bool(others)
+    remarks += [f"1 token in {every} shown"] * (every > 1)
+    across, up = (Scale(name + " (z)" * training.normalise, log=in_logs) for name in names)
+    regions = Regions(x, y, winners, tokens.labels)
+    return [
+        Plot(across, up, [regions, *points], MODELS[model.id], training.label, "; ".join(remarks))
+    ]
+
+
+def _expected(values: Floats, shown: Floats, plane: Floats) -> Floats:
+    """All the measurements at each point of the plane, by regression on the two that are shown."""
+    centre, means = shown.mean(axis=0), values.mean(axis=0)
+    slopes = np.linalg.lstsq(shown - centre, values - means)[0]
+    expected: Floats = means + (plane - centre) @ slopes
+    return expected
+
+
+def _model(study: Study, spec: ChartSpec) -> Classifier:
+    id = str(spec.options.get("model", "mce_costed"))
+    if id not in MODELS:
+        raise MisheardError(f"There is no classifier “{id}”. There are: {listing(MODELS)}.")
+    return train_in(study, study.require(Training, spec.options.get("tokens", ""))).models[id]
+
+
+KINDS = (
+    ChartKind("regions", "Tokens and decision regions", _regions, _WHICH | _AXES),
+    ChartKind("training", "Training curve", _curve, _WHICH),
+)

@@ -1,0 +1,106 @@
+"""Cost matrices as users keep them. The options for reading confusion matrices don't apply."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from misheard.core.cost_matrix import COST_RULE, CostMatrix, parse_amount
+from misheard.core.errors import MisheardError
+from misheard.core.formats import study_file
+from misheard.core.formats.cells import about, read_cells
+from misheard.core.formats.plain_table import plain_table, sheet_about
+from misheard.core.formats.sheet import Grid, Sheet
+from misheard.core.formats.vocabulary import RESPONSE, STIMULUS
+from misheard.core.formats.workbook.reader import read_workbook
+from misheard.core.numbers import is_printed_number
+from misheard.core.recognition.costing import uniform_costs
+from misheard.core.text import counted
+
+
+def read_costs(path: str | os.PathLike[str]) -> CostMatrix:
+    """A labelled table of costs, a list of stimulus, response and cost, or a study's costs."""
+    return read_costs_with_notes(path)[0]
+
+
+def read_costs_with_notes(path: str | os.PathLike[str]) -> tuple[CostMatrix, list[str]]:
+    file = Path(path)
+    if file.suffix.lower() == study_file.SUFFIX:
+        return study_file.load(file).require(CostMatrix), []
+    sheets = read_cells(file)
+    with about(file.name):
+        return costs_in(sheets, file.stem)
+
+
+def costs_in(sheets: Sequence[Sheet], name: str) -> tuple[CostMatrix, list[str]]:
+    """The costs, with notes on how they were read."""
+    if (study := read_workbook(sheets)) is not None:
+        return study.require(CostMatrix), []
+    grid, turned = _without_axis_titles(sheet_about("cost", sheets).rows)
+    header, *body = plain_table(grid)
+    if not body or is_printed_number(header[0]):
+        raise MisheardError("Costs need labels: stimuli down the side, responses across the top.")
+    first = re.split(r"[\\/↓]", header[0])[0]
+    turned = turned or _names_responses(first)
+    if len(header) == 3 and (header[1] in STIMULUS or _names_responses(header[1])):
+        costs, notes = _from_list(body), []
+    else:
+        costs, notes = _from_table(header, body)
+    if turned:
+        notes.append("The file has the responses down the side, so it was transposed.")
+    return replace(costs.transposed() if turned else costs, name=name), notes
+
+
+def _from_table(header: list[str], body: Grid) -> tuple[CostMatrix, list[str]]:
+    costs = uniform_costs([line[0] for line in body], header[1:])
+    cells = costs.costs.copy()
+    blank = np.array([[not text for text in line[1:]] for line in body])
+    for row, column in np.argwhere(~blank).tolist():
+        text = body[row][column + 1]
+        if not (costs.correct[row, column] and text == "*"):
+            cells[row, column] = _cost(text, body[row][0], header[column + 1])
+    blanks = int((blank & ~costs.correct).sum())
+    notes = [f"{counted(blanks, 'blank cell')}: an error with no cost costs 1."] if blanks else []
+    return costs.with_cells(cells), notes
+
+
+def _from_list(body: Grid) -> CostMatrix:
+    labels = list(dict.fromkeys(label for line in body for label in line[:2]))
+    costs = uniform_costs(labels, labels)
+    cells = costs.costs.copy()
+    places = {label: place for place, label in enumerate(labels)}
+    given: dict[tuple[str, str], float] = {}
+    for one, other, text in body:
+        cost = cells[places[one], places[other]] = _cost(text or "?", one, other)
+        if given.setdefault((one, other), cost) != cost:
+            raise MisheardError(f"{one} with {other} is given two different costs.")
+    return costs.with_cells(cells)
+
+
+def _cost(text: str, row: str, column: str) -> float:
+    try:
+        return parse_amount(text, COST_RULE)
+    except MisheardError as error:
+        raise MisheardError(f"At row {row}, column {column}: {error}") from error
+
+
+def _without_axis_titles(grid: Grid) -> tuple[Grid, bool]:
+    """Without a title above or beside the table, and whether one says that rows are responses."""
+    rows, turned = [list(line) for line in grid], False
+    for line in rows:
+        filled = list(filter(None, line))
+        if len(filled) > 1:
+            break
+        turned = turned or any(text in STIMULUS for text in filled)
+    side = [line for line in rows if line[0] and any(line[1:])]
+    if len(side) == 1 and (side[0][0] in STIMULUS or _names_responses(side[0][0])):
+        turned = turned or _names_responses(side[0][0])
+        side[0][0] = ""
+    return rows, turned
+
+
+def _names_responses(heading: str) -> bool:
+    return heading in RESPONSE or heading.strip().lower().startswith("decision")

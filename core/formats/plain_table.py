@@ -1,0 +1,45 @@
+"""A file that is known to hold one table, such as costs, weights or tokens."""
+
+from collections.abc import Sequence
+
+from misheard.core.errors import MisheardError
+from misheard.core.formats.sheet import Grid, Sheet, Unusable, cell_name
+from misheard.core.formats.tidy import unguarded
+from misheard.core.text import clean_text
+
+
+def sheet_about(topic: str, sheets: Sequence[Sheet]) -> Sheet:
+    """The only sheet with anything in it or, of several, the one with the topic in its name."""
+    filled = [sheet for sheet in sheets if any(map(any, sheet.head))]
+    if len(filled) > 1:
+        filled = [sheet for sheet in filled if topic in sheet.name.lower()]
+    if len(filled) != 1:
+        raise MisheardError(
+            f"It needs one sheet of {topic}s. If it has several sheets, call that one "
+            f"“{topic.capitalize()}s”, or save it as a file of its own."
+        )
+    return filled[0]
+
+
+def plain_table(grid: Grid) -> Grid:
+    """The table's lines, without titles above it, remarks, empty lines and empty columns."""
+    places = [row for row, line in enumerate(grid) if any(line) and not line[0].startswith("# ")]
+    wide = [row for row in places if sum(map(bool, grid[row])) > 1]
+    if not wide:
+        raise MisheardError("No table was found in it: it needs two or more columns.")
+    places = [row for row in places if wide[0] <= row <= wide[-1]]
+    columns = [k for k in range(len(grid[0])) if any(grid[row][k] for row in places)]
+    cleaned: dict[str, str] = {}
+
+    def text(row: int, column: int) -> str:
+        cell = grid[row][column]
+        if isinstance(cell, Unusable):
+            raise MisheardError(f"Cell {cell_name(row, column)} {cell.why}.")
+        if cell not in cleaned:
+            cleaned[cell] = clean_text(unguarded(cell))
+        return cleaned[cell]
+
+    header, *body = ([text(row, column) for column in columns] for row in places)
+    if header[0] and not header[-1] and body and all(line[-1] for line in body):
+        header = ["", *header[:-1]]  # R writes no corner cell.
+    return [header, *body]

@@ -1,0 +1,234 @@
+"""A hypothesis aligned with its reference: word error rate and mis-information (Juang)."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+
+import numpy as np
+
+from misheard.core import limits, progress
+from misheard.core.arrays import Floats, Indices, or_none, ratio
+from misheard.core.errors import MisheardError
+from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_key
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.recognition.pairing import Pairing, pair
+from misheard.core.recognition.transcripts import GAP, Scoring
+from misheard.core.text import listing, unused_name
+
+# What can be totalled over utterances, in the order of the columns of `Score.tallies`.
+COUNTS = ("words", "correct", "substitutions", "deletions", "insertions")
+
+# Aligning takes time and memory in proportion to the product of the two lengths.
+_LONGEST_UTTERANCE = limits.Limit(10_000, "words in one utterance. Split it into lines")
+_UTTERANCES_AT_A_TIME = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """All alignments end to end. `said` and `heard` index `vocabulary`, whose word 0 is the gap."""
+
+    scoring: Scoring
+    pairing: Pairing
+    vocabulary: Sequence[str]
+    weights: Floats
+    said: Indices
+    heard: Indices
+    # Where each utterance starts, and the last one ends.
+    bounds: Indices
+    notes: Sequence[str]
+
+    @cached_property
+    def tallies(self) -> Floats:
+        """The `COUNTS` of each utterance."""
+        spoken, answered, same = self.said > 0, self.heard > 0, self.said == self.heard
+        kinds = spoken, same, spoken & answered & ~same, ~answered, ~spoken
+        return np.column_stack([self._by_utterance(kind * 1.0) for kind in kinds])
+
+    @cached_property
+    def lost(self) -> Floats:
+        """Each utterance's weight of substituted, deleted and inserted words."""
+        return self._by_utterance(self.weight_at(self.said, self.heard) * (self.said != self.heard))
+
+    @cached_property
+    def conveyed(self) -> Floats:
+        """Each utterance's weight of reference words."""
+        return self._by_utterance(self.weights[self.said])
+
+    @property
+    def words(self) -> int:
+        return self._total("words")
+
+    @property
+    def correct(self) -> int:
+        return self._total("correct")
+
+    @property
+    def substitutions(self) -> int:
+        return self._total("substitutions")
+
+    @property
+    def deletions(self) -> int:
+        return self._total("deletions")
+
+    @property
+    def insertions(self) -> int:
+        return self._total("insertions")
+
+    @property
+    def word_error_rate(self) -> float:
+        return (self.substitutions + self.deletions + self.insertions) / self.words
+
+    @property
+    def misinformation(self) -> float | None:
+        """None when no reference word has any weight."""
+        return or_none(ratio(self.lost.sum(), self.conveyed.sum()).item())
+
+    def weight_at(self, said: Indices, heard: Indices) -> Floats:
+        """An error weighs as much as the word that was said or, if none was, the inserted one."""
+        return self.weights[np.where(said > 0, said, heard)]
+
+    def alignment(self, utterance: int) -> list[tuple[str | None, str | None]]:
+        """Pairs of a word said and a word heard. None is opposite an insertion or deletion."""
+        span = slice(*self.bounds[utterance : utterance + 2])
+        said, heard = (
+            [self.vocabulary[word] if word else None for word in side[span]]
+            for side in (self.said, self.heard)
+        )
+        return list(zip(said, heard, strict=True))
+
+    @cached_property
+    def matrix(self) -> ConfusionMatrix:
+        """With a row Ins and a column Del. Refused when the vocabulary is beyond the limit."""
+        stimuli = np.union1d(self.said, 0)
+        responses = np.union1d(stimuli, self.heard)
+        limits.LABELS.check(len(responses))
+        counts = np.zeros((len(stimuli), len(responses)))
+        np.add.at(counts, (stimuli.searchsorted(self.said), responses.searchsorted(self.heard)), 1)
+        correct = (stimuli[:, np.newaxis] == responses) & (responses > 0)
+        labels = _labels({word: self.vocabulary[word] for word in responses[1:].tolist()})
+        return ConfusionMatrix(
+            np.roll(counts, -1, axis=(0, 1)),
+            (*(labels[word] for word in stimuli[1:].tolist()), INSERTION),
+            (*labels.values(), DELETION),
+            name=self.scoring.name,
+            source=f"{self.scoring.hypothesis.name} scored against {self.scoring.reference.name}",
+            notes=tuple(self.pairing.notes),
+        ).with_correct(np.roll(correct, -1, axis=(0, 1)))
+
+    def _total(self, count: str) -> int:
+        return int(self.tallies[:, COUNTS.index(count)].sum())
+
+    def _by_utterance(self, values: Floats) -> Floats:
+        lengths = np.diff(self.bounds)
+        utterances = np.repeat(np.arange(len(lengths)), lengths)
+        return np.bincount(utterances, values, len(lengths)).astype(np.float64)
+
+
+@lru_cache(maxsize=4)
+def score(scoring: Scoring) -> Score:
+    """Align each utterance at sclite's costs (substitution 4, deletion and insertion 3).
+
+    >>> from misheard.core.recognition.transcripts import Transcript
+    >>> score(Scoring("", Transcript(("the cat sat",)), Transcript(("a cat",)))).word_error_rate
+    0.6666666666666666
+    """
+    pairing = pair(scoring.reference, scoring.hypothesis)
+    said = [reference.split() for _, reference, _ in pairing.pairs]
+    heard = [hypothesis.split() for _, _, hypothesis in pairing.pairs]
+    spellings = [dict.fromkeys(chain.from_iterable(side)) for side in (said, heard)]
+    numbers, vocabulary, notes = _numbered(*spellings, scoring)
+    ready = scoring.reference.aligned and scoring.hypothesis.aligned
+    lines = _aligned(said, heard, numbers, ready)
+    flat = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), np.intp).reshape(-1, 2)
+    if not flat[:, 0].any():
+        raise MisheardError("The reference has no words to score.")
+    weights, weight_notes = [1.0] * (len(vocabulary) - 1), list[str]()
+    if scoring.weights:
+        weights, weight_notes = scoring.weights.of(vocabulary[1:], scoring.ignore_case)
+    read = dict.fromkeys([*scoring.reference.notes, *scoring.hypothesis.notes])
+    return Score(
+        scoring,
+        pairing,
+        vocabulary,
+        np.array([0.0, *weights]),
+        flat[:, 0],
+        flat[:, 1],
+        np.cumsum([0, *map(len, lines)]),
+        (*read, *pairing.notes, *notes, *weight_notes),
+    )
+
+
+def _aligned(
+    said: list[list[str]], heard: list[list[str]], numbers: dict[str, int], ready: bool
+) -> list[list[tuple[int, int]]]:
+    from kaldialign import align
+
+    lines = []
+    for index, sides in enumerate(zip(said, heard, strict=True)):
+        if index % _UTTERANCES_AT_A_TIME == 0:
+            progress.report(index / len(said))
+        if ready and len(sides[0]) == len(sides[1]):
+            given = zip(*(map(numbers.__getitem__, side) for side in sides), strict=True)
+            lines.append([position for position in given if any(position)])
+            continue
+        reference = [number for word in sides[0] if (number := numbers[word])]
+        hypothesis = [number for word in sides[1] if (number := numbers[word])]
+        if reference == hypothesis:
+            lines.append(list(zip(reference, hypothesis, strict=True)))
+        else:
+            _LONGEST_UTTERANCE.check(max(len(reference), len(hypothesis)))
+            lines.append(align(reference, hypothesis, 0, sclite_mode=True))
+    return lines
+
+
+def _numbered(
+    said: Collection[str], heard: Collection[str], scoring: Scoring
+) -> tuple[dict[str, int], list[str], list[str]]:
+    """A number for each spelling (0 if it is skipped), each number's word, and notes.
+
+    Look-alikes, such as g and ɡ, get one number unless a side uses both.
+    """
+    fold = str.casefold if scoring.ignore_case else str
+    keys = {word: look_alike_key(word) for word in map(fold, {*said, *heard})}
+    uses = [Counter(keys[word] for word in set(map(fold, side))) for side in (said, heard)]
+    skipped = {GAP, *map(fold, scoring.skipped)}
+    numbers, vocabulary, alike = {}, [GAP], []
+    by_key: dict[str, int] = {}
+    for spelling in dict.fromkeys(chain(said, heard)):
+        word = fold(spelling)
+        if word in skipped:
+            numbers[spelling] = 0
+            continue
+        key = keys[word]
+        if uses[0][key] > 1 or uses[1][key] > 1:
+            key = GAP + word
+        number = numbers[spelling] = by_key.setdefault(key, len(vocabulary))
+        if number == len(vocabulary):
+            vocabulary.append(spelling)
+        elif fold(vocabulary[number]) != word:
+            alike.append(f"{spelling} as {vocabulary[number]}")
+    notes = [f"Look-alike spellings count as one: {listing(alike, 4)}."] if alike else []
+    if not scoring.ignore_case and _in_another_case(said, heard):
+        notes.append("The two sides seem to differ in case, which counts unless you ignore it.")
+    return numbers, vocabulary, notes
+
+
+def _in_another_case(said: Collection[str], heard: Collection[str]) -> bool:
+    shared = sum(word in said for word in heard)
+    return len({*map(str.casefold, said)} & {*map(str.casefold, heard)}) > 2 * shared
+
+
+def _labels(words: dict[int, str]) -> dict[int, str]:
+    """Words as labels. One that would clash, such as [noise] with noise, goes in quotes."""
+    taken = {INSERTION, DELETION}
+    plain = set(words.values())
+    labels = {}
+    for number, word in words.items():
+        label = clean_label(word)
+        if label in taken or (label != word and label in plain):
+            label = unused_name(f"“{word}”", taken)
+        taken.add(label)
+        labels[number] = label
+    return labels
