@@ -79,9 +79,8 @@ def recover_counts(
 
 
 def parse_trials(text: str) -> list[float]:
-    """Numbers of trials as typed or pasted, with spaces, semicolons or `, ` between them."""
-    words = re.findall(r"[^\s;]+", text)
-    return [parse_cell(word.removesuffix(",")) for word in words]
+    """Numbers of trials as typed or pasted, with spaces, commas or semicolons between them."""
+    return [parse_cell(word) for word in re.findall(r"[^\s,;]+", text)]
 
 
 def could_be_shares(matrix: ConfusionMatrix) -> bool:
