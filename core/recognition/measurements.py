@@ -88,7 +88,7 @@ def numeric_columns(training: Training) -> list[str]:
 
 
 def with_likely_choices(training: Training) -> Training:
-    """The label, speaker and measurements that the columns' names suggest, for the user to check."""
+    """The label, speaker and measurements that the columns' names suggest."""
     columns, numeric = training.columns, numeric_columns(training)
     speaker = next(filter(_SPEAKER_NAMES.fullmatch, columns), "")
     words = [name for name in columns if name not in numeric and name != speaker]

@@ -8,21 +8,18 @@ from itertools import chain
 
 import numpy as np
 
-from misheard.core import limits, progress
+from misheard.core import limits
 from misheard.core.arrays import Floats, Indices, or_none, ratio
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_key
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.recognition.aligning import Words, align
 from misheard.core.recognition.pairing import Pairing, pair
 from misheard.core.recognition.transcripts import GAP, Scoring
 from misheard.core.text import listing, unused_name
 
 # What can be totalled over utterances, in the order of the columns of `Score.tallies`.
 COUNTS = ("words", "correct", "substitutions", "deletions", "insertions")
-
-# Aligning takes time and memory in proportion to the product of the two lengths.
-_LONGEST_UTTERANCE = limits.Limit(10_000, "words in one utterance. Split it into lines")
-_UTTERANCES_AT_A_TIME = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +32,8 @@ class Score:
     weights: Floats
     said: Indices
     heard: Indices
-    # Where each utterance starts, and the last one ends.
-    bounds: Indices
+    # The place in `pairing.pairs` of each position's utterance.
+    utterances: Indices
     notes: Sequence[str]
 
     @cached_property
@@ -91,7 +88,7 @@ class Score:
 
     def alignment(self, utterance: int) -> list[tuple[str | None, str | None]]:
         """Pairs of a word said and a word heard. None is opposite an insertion or deletion."""
-        span = slice(*self.bounds[utterance : utterance + 2])
+        span = slice(*self.utterances.searchsorted([utterance, utterance + 1]))
         said, heard = (
             [self.vocabulary[word] if word else None for word in side[span]]
             for side in (self.said, self.heard)
@@ -121,9 +118,7 @@ class Score:
         return int(self.tallies[:, COUNTS.index(count)].sum())
 
     def _by_utterance(self, values: Floats) -> Floats:
-        lengths = np.diff(self.bounds)
-        utterances = np.repeat(np.arange(len(lengths)), lengths)
-        return np.bincount(utterances, values, len(lengths)).astype(np.float64)
+        return np.bincount(self.utterances, values, len(self.pairing.pairs)).astype(np.float64)
 
 
 @lru_cache(maxsize=4)
@@ -139,48 +134,43 @@ def score(scoring: Scoring) -> Score:
     heard = [hypothesis.split() for _, _, hypothesis in pairing.pairs]
     spellings = [dict.fromkeys(chain.from_iterable(side)) for side in (said, heard)]
     numbers, vocabulary, notes = _numbered(*spellings, scoring)
-    ready = scoring.reference.aligned and scoring.hypothesis.aligned
-    lines = _aligned(said, heard, numbers, ready)
-    flat = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), np.intp).reshape(-1, 2)
-    if not flat[:, 0].any():
+    reference, hypothesis = _aligned(
+        _words(said, numbers), _words(heard, numbers), scoring, pairing
+    )
+    if not reference.numbers.any():
         raise MisheardError("The reference has no words to score.")
-    weights, weight_notes = [1.0] * (len(vocabulary) - 1), list[str]()
+    weights, weight_notes = (np.arange(len(vocabulary)) > 0) * 1.0, list[str]()
     if scoring.weights:
-        weights, weight_notes = scoring.weights.of(vocabulary[1:], scoring.ignore_case)
+        # A word that is only ever substituted for another is never weighed.
+        weighed = np.union1d(reference.numbers, hypothesis.numbers[reference.numbers == 0])
+        weighed = weighed[weighed > 0]
+        words = [vocabulary[number] for number in weighed]
+        weights[weighed], weight_notes = scoring.weights.of(words, scoring.ignore_case)
     read = dict.fromkeys([*scoring.reference.notes, *scoring.hypothesis.notes])
     return Score(
         scoring,
         pairing,
         vocabulary,
-        np.array([0.0, *weights]),
-        flat[:, 0],
-        flat[:, 1],
-        np.cumsum([0, *map(len, lines)]),
+        weights,
+        reference.numbers,
+        hypothesis.numbers,
+        reference.utterances,
         (*read, *pairing.notes, *notes, *weight_notes),
     )
 
 
-def _aligned(
-    said: list[list[str]], heard: list[list[str]], numbers: dict[str, int], ready: bool
-) -> list[list[tuple[int, int]]]:
-    from kaldialign import align
+def _words(lines: list[list[str]], numbers: dict[str, int]) -> Words:
+    flat = np.fromiter(map(numbers.__getitem__, chain.from_iterable(lines)), np.intp)
+    return Words(flat, np.repeat(np.arange(len(lines)), np.fromiter(map(len, lines), np.intp)))
 
-    lines = []
-    for index, sides in enumerate(zip(said, heard, strict=True)):
-        if index % _UTTERANCES_AT_A_TIME == 0:
-            progress.report(index / len(said))
-        if ready and len(sides[0]) == len(sides[1]):
-            given = zip(*(map(numbers.__getitem__, side) for side in sides), strict=True)
-            lines.append([position for position in given if any(position)])
-            continue
-        reference = [number for word in sides[0] if (number := numbers[word])]
-        hypothesis = [number for word in sides[1] if (number := numbers[word])]
-        if reference == hypothesis:
-            lines.append(list(zip(reference, hypothesis, strict=True)))
-        else:
-            _LONGEST_UTTERANCE.check(max(len(reference), len(hypothesis)))
-            lines.append(align(reference, hypothesis, 0, sclite_mode=True))
-    return lines
+
+def _aligned(said: Words, heard: Words, scoring: Scoring, pairing: Pairing) -> tuple[Words, Words]:
+    """Without the skipped words. An alignment that was read from a file is kept."""
+    is_ready = scoring.reference.aligned and scoring.hypothesis.aligned
+    if is_ready and np.array_equal(said.utterances, heard.utterances):
+        kept = said.numbers + heard.numbers > 0
+        return said.only(kept), heard.only(kept)
+    return align(said.only(said.numbers > 0), heard.only(heard.numbers > 0), len(pairing.pairs))
 
 
 def _numbered(

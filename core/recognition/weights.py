@@ -54,10 +54,6 @@ class Weights:
         found = look_up(words, _without_case if ignore_case else look_alike_key)
         if not found:
             found = look_up(words, _without_case)
-        if not found:
-            raise MisheardError(
-                f"The weights are for {listing(self.listed, 4)}, none of which occurs here."
-            )
         default, notes = self.default, []
         if unlisted := [word for word in words if word not in found]:
             halved = self.are_frequencies and self.unlisted is None
