@@ -7,6 +7,7 @@ import numpy as np
 
 from misheard.core.arrays import Bools, Floats
 from misheard.core.inference.chance import DEALS, TIE
+from misheard.core.inference.ranks import holm
 from misheard.core.inference.sampling import ALPHA, chunks, sample_of, why_not_all_trials
 from misheard.core.inference.shuffling import Listeners, listeners_of
 from misheard.core.matrix import ConfusionMatrix
@@ -49,20 +50,7 @@ def differing_cells(pair: Sequence[ConfusionMatrix], seed: int = DEFAULT_SEED) -
         p = np.maximum(p, _by_shuffling(listeners, seed))
     allowed = counted(np.count_nonzero(~np.isnan(p)), "cell")
     allowed += " and for listeners" if listeners else ""
-    unsorted = np.ix_(np.argsort(sample.rows), np.argsort(sample.columns))
-    return CellTests(p[unsorted], f"p ≤ {ALPHA}, allowing for {allowed}")
-
-
-def holm(p: Floats) -> Floats:
-    """Holm's (1979) adjustment of a family of p values.
-
-    >>> holm(np.array([0.01, 0.04, 0.03])).tolist()
-    [0.03, 0.06, 0.06]
-    """
-    order = np.argsort(p)
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(adjusted, 1.0)
+    return CellTests(sample.unsorted(p), f"p ≤ {ALPHA}, allowing for {allowed}")
 
 
 def _fisher_holm(counts: Floats, trials: Floats) -> Floats:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from misheard.core import progress
 from misheard.core.arrays import Floats
 from misheard.core.inference.sampling import (
     ALPHA,
+    Counts,
     Memo,
     Sample,
     chunks,
     sample_of,
+    take,
     why_not_all_trials,
 )
 from misheard.core.inference.shuffling import Listeners, listeners_of
@@ -152,7 +153,7 @@ def _by_dealing(sample: Sample, weights: Floats, seed: int, deals: int) -> dict[
     }
 
 
-def _deal(errors: NDArray[np.int64], rng: np.random.Generator, deals: int) -> NDArray[np.int64]:
+def _deal(errors: Counts, rng: np.random.Generator, deals: int) -> Counts:
     """One stimulus's errors (matrices, responses), dealt again so that each keeps its number."""
     pile, hands = errors.sum(axis=0), errors.sum(axis=1)
     dealt = np.zeros((deals, *errors.shape), np.int64)
@@ -160,14 +161,9 @@ def _deal(errors: NDArray[np.int64], rng: np.random.Generator, deals: int) -> ND
     method = "count" if few and pile.sum() < _CELLS_DEALT_AT_A_TIME else "marginals"
     dealt[:, 0] = rng.multivariate_hypergeometric(pile, hands[0], deals, method)  # type: ignore[arg-type]
     left = pile - dealt[:, 0]
-    # What is left differs from deal to deal, so the other hands go response by response.
     for hand in np.flatnonzero(hands[1:-1]) + 1:
         progress.report()
-        wanted, later = np.full(deals, hands[hand]), left.sum(axis=1)
-        for response in range(len(pile)):
-            later -= left[:, response]
-            dealt[:, hand, response] = rng.hypergeometric(left[:, response], later, wanted)
-            wanted -= dealt[:, hand, response]
+        dealt[:, hand] = take(left, hands[hand], rng)
         left -= dealt[:, hand]
     dealt[:, -1] = left
     return dealt
@@ -192,7 +188,7 @@ def _relative_chi_square(errors: Floats) -> Floats:
     return chi_square.sum(axis=-1) / np.where(expected > 0, expected, np.inf)  # type: ignore[no-any-return]
 
 
-def _freedom(errors: Floats | NDArray[np.int64]) -> NDArray[np.int64]:
+def _freedom(errors: Floats | Counts) -> Counts:
     """For each stimulus, the degrees of freedom of its table of errors."""
     matrices = np.count_nonzero(np.einsum("...ksr->...ks", errors), axis=-2)
     responses = np.count_nonzero(errors.sum(axis=-3), axis=-1)

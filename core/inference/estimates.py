@@ -1,11 +1,10 @@
 """`estimate`: what the measures probably are in the population, with 95% intervals."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from misheard.core import progress
 from misheard.core.arrays import Bools, Floats
 from misheard.core.inference.posterior import draw_matrices
 from misheard.core.inference.sampling import (
@@ -118,14 +117,9 @@ def estimate_quantity(quantity: Quantity, matrix: ConfusionMatrix, seed: int) ->
     found = quantity.estimate(matrix, seed) if quantity.estimate else None
     if found is None or len(listeners := _listeners(matrix)) < 2:
         return found
-    sample = sample_of([matrix, *listeners])
-    unsorted = np.ix_(np.argsort(sample.rows), np.argsort(sample.columns))
-    without_each = [
-        quantity.observe([matrix.with_cells(matrix.counts - counts[unsorted])])[0]
-        for counts in progress.tracked(list(sample.counts[1:]))
-    ]
-    most = 1 if quantity.definition.unit == "fraction" else np.inf
-    return _widened(found, _margin(np.array(without_each, dtype=float)), most)
+    sample = sample_of(listeners)
+    others = np.hstack([sample.observe(quantity, cells) for cells in _without_each(sample)])
+    return _widened(found, _margin(others), 1 if quantity.definition.unit == "fraction" else np.inf)
 
 
 def has_interval(quantity: Quantity) -> bool:
@@ -173,11 +167,7 @@ def _among_listeners(
     values: Mapping[str, Estimate], listeners: Sample, h_stim: float
 ) -> dict[str, Estimate]:
     """Each interval widened to t × the leave-one-listener-out jackknife error."""
-    pooled = listeners.counts.sum(axis=0)
-    stacks = (
-        Stack(pooled - listeners.counts[chunk], listeners.correct)
-        for chunk in chunks(len(listeners.counts), pooled.size)
-    )
+    stacks = (Stack(cells, listeners.correct) for cells in _without_each(listeners))
     highest = {"error_rate": 1, "relative_transmitted": 1, "transmitted": h_stim, "loss": h_stim}
     widened = {}
     for (id, found), others in zip(values.items(), _measured(list(values), stacks), strict=True):
@@ -191,6 +181,12 @@ def _among_listeners(
         if result is not None:
             widened[id] = result
     return widened
+
+
+def _without_each(listeners: Sample) -> Iterator[Floats]:
+    pooled = listeners.counts.sum(axis=0)
+    for chunk in chunks(len(listeners.counts), pooled.size):
+        yield pooled - listeners.counts[chunk]
 
 
 def _margin(without_each: Floats) -> float:

@@ -7,13 +7,18 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from misheard.core import progress
-from misheard.core.alignment import align
-from misheard.core.arrays import Bools, Floats, Indices
+from misheard.core.alignment import Aligned, align
+from misheard.core.arrays import Bools, Floats
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.catalogue import Quantity
+from misheard.core.measures.information import Stack
+from misheard.core.measures.registry import MEASURES
 
 T = TypeVar("T")
+Counts = NDArray[np.int64]
 
 ALPHA = 0.05
 # Chunks of this many cells stay in the processor's cache, and take about a millisecond.
@@ -32,9 +37,21 @@ class Sample:
     counts: Floats
     correct: Bools
     offered: Bools
-    # Where each row and column was in `align`'s order.
-    rows: Indices
-    columns: Indices
+    aligned: Aligned
+
+    def unsorted(self, cells: Floats) -> Floats:
+        """One matrix's cells, back in the user's order."""
+        sides = self.aligned.stimuli, self.aligned.responses
+        return cells[np.ix_(*(np.argsort(np.argsort(labels)) for labels in sides))]
+
+    def observe(self, quantity: Quantity, cells: Floats) -> Floats:
+        """The quantity for a stack of cells in this order. NaN is undefined."""
+        if (record := MEASURES.get(quantity.definition.id)) is not None:
+            return record.compute(Stack(cells, self.correct))
+        like = self.aligned.combined(self.aligned.counts[0], "")
+        each = cells.reshape(-1, *self.correct.shape)
+        values = quantity.observe([like.with_cells(self.unsorted(one)) for one in each])
+        return np.array(values, dtype=float).reshape(cells.shape[:-2])
 
     @cached_property
     def digest(self) -> bytes:
@@ -51,7 +68,7 @@ def sample_of(matrices: Sequence[ConfusionMatrix]) -> Sample:
     counts = aligned.counts.take(rows, axis=1).take(columns, axis=2)
     block = np.ix_(rows, columns)
     offered = ~aligned.not_offered[block] | counts.any(axis=0)
-    return Sample(counts, aligned.correct[block], offered, rows, columns)
+    return Sample(counts, aligned.correct[block], offered, aligned)
 
 
 def why_not_trials(matrix: ConfusionMatrix) -> str:
@@ -81,6 +98,17 @@ def chunks(draws: int, cells_each: int, cells_at_a_time: int = _CELLS_AT_A_TIME)
     for start in range(0, draws, step):
         progress.report(start / draws)
         yield slice(start, min(start + step, draws))
+
+
+def take(piles: Counts, wanted: Counts, rng: np.random.Generator) -> Counts:
+    """So many items at random from the piles on the last axis. Unlike numpy's, it broadcasts."""
+    later = piles.sum(axis=-1)
+    taken = np.empty((*np.broadcast_shapes(later.shape, wanted.shape), piles.shape[-1]), np.int64)
+    for index in range(piles.shape[-1]):
+        later = later - piles[..., index]
+        taken[..., index] = rng.hypergeometric(piles[..., index], later, wanted)
+        wanted = wanted - taken[..., index]
+    return taken
 
 
 class Memo(Generic[T]):

@@ -6,6 +6,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES, Definition
@@ -41,9 +42,24 @@ def quantities(study: Study) -> dict[str, Quantity]:
     return {quantity.definition.id: quantity for quantity in _all_quantities(study)}
 
 
+def find_quantity(study: Study, id: str) -> Quantity:
+    """By id, or by the end of its id (such as `mean_cost`) when only one has that."""
+    if id in MEASURES:
+        return _measure_quantity(id)
+    known = quantities(study)
+    found = [id] if id in known else [other for other in known if other.endswith(f":{id}")]
+    if len(found) != 1:
+        problem = "Several measures are" if found else "There is no measure"
+        raise MisheardError(f"{problem} called “{id}”. Choose from: {', '.join(found or known)}.")
+    return known[found[0]]
+
+
+def _measure_quantity(id: str) -> Quantity:
+    return Quantity(MEASURES[id], partial(_observe, id))
+
+
 def _all_quantities(study: Study) -> Iterator[Quantity]:
-    for id, record in MEASURES.items():
-        yield Quantity(record, partial(_observe, id))
+    yield from map(_measure_quantity, MEASURES)
     for provider in _PROVIDERS:
         yield from resolve_name(provider)(study)
 
