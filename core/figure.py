@@ -1,8 +1,12 @@
 """Figures as the study keeps them: recipes that are drawn afresh from the data."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from pathlib import Path
+from typing import Literal, Self
 
 from misheard.core.errors import MisheardError
 from misheard.core.numbers import show
@@ -12,6 +16,7 @@ PaletteName = Literal["colour", "greyscale"]
 LegendPlace = Literal["below", "right", "none"]
 CellNumbers = Literal["counts", "percentages", "none"]
 
+FORMATS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG", ".tif": "TIFF"}
 JOURNAL_WIDTHS = {
     80.0: "Interspeech, ICPhS: one column",
     85.0: "AIP: one column",
@@ -90,16 +95,27 @@ class FigureStyle:
 
 @dataclass(frozen=True)
 class Export:
-    """Where a figure is written, and how. The path's ending picks the format."""
+    """How a figure is written, and where it last went."""
 
-    path: str = ""
+    ending: str = ".pdf"
     # For PNG and TIFF.
     dpi: int = 600
     # For SVG: editable text, which needs the font wherever the file is opened.
     live_text: bool = False
+    path: str = ""
 
     def check(self) -> None:
         _check_within("resolution", self.dpi, DOTS_PER_INCH, "dpi")
+
+    def to(self, path: Path) -> Self:
+        """To this file, in the format that its name ends in."""
+        ending = path.suffix.lower().replace(".tiff", ".tif")
+        if ending not in FORMATS:
+            raise MisheardError(
+                f"“{path.name}” does not end in a format for figures. Use .pdf, .svg, .png or .tif."
+            )
+        self.check()
+        return replace(self, ending=ending, path=str(path.absolute()))
 
 
 @dataclass(frozen=True)
@@ -107,8 +123,26 @@ class Figure:
     name: str
     charts: tuple[ChartSpec, ...]
     style: FigureStyle = FigureStyle()
-    # The last export, which "Export all" repeats.
     export: Export = Export()
+
+
+def into_folder(
+    figures: Sequence[Figure], folder: Path, ending: str = "", spared: Collection[Path] = ()
+) -> list[Figure]:
+    """Each bound for a file named after it, other than the `spared` ones.
+
+    With no ending given, each keeps its own format.
+    """
+    # Windows and macOS ignore case in file names.
+    placed, taken = [], {path.name.casefold() for path in spared}
+    for figure in figures:
+        stem = re.sub(r'[\\/:*?"<>|]', "-", figure.name)[:80].strip(". ") or "Figure"
+        stems = chain([stem], (f"{stem} ({number})" for number in count(2)))
+        names = (f"{stem}{ending or figure.export.ending}" for stem in stems)
+        name = next(name for name in names if name.casefold() not in taken)
+        taken.add(name.casefold())
+        placed.append(replace(figure, export=figure.export.to(folder / name)))
+    return placed
 
 
 def _check_within(what: str, value: float | None, span: tuple[int, int], unit: str) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 # Charis SIL lacks some Greek letters (κ, η, Σ), which Gentium Plus supplies.
 LABEL_FAMILIES = ("Charis SIL", "Gentium Plus")
+# Liberation Sans has Arial's measurements, and places diacritics and tie bars correctly.
+BUNDLED_FAMILIES = (*LABEL_FAMILIES, "Liberation Sans")
 
 
 @cache
@@ -22,3 +24,8 @@ def label_font(scale: float = 1.1) -> QFont:
     font = QFont(list(LABEL_FAMILIES))
     font.setPointSizeF(QGuiApplication.font().pointSizeF() * scale)
     return font
+
+
+def is_installed(family: str) -> bool:
+    load_fonts()
+    return QFontDatabase.hasFamily(family)

@@ -38,6 +38,13 @@ def _bubbles(study: Study, spec: ChartSpec) -> list[Heatmap]:
     return [replace(chart, bubbles=True) for chart in _heatmaps(study, spec)]
 
 
+def one_for_each_panel(spec: ChartSpec) -> tuple[ChartSpec, ...]:
+    """Pictures of several matrices as separate charts, so that each can be moved or removed."""
+    if spec.matrices and any(kind.id == spec.kind for kind in KINDS):
+        return tuple(replace(spec, matrices=(name,)) for name in spec.matrices)
+    return (spec,)
+
+
 KINDS = (
     ChartKind("heatmap", "Heatmap of each matrix", _heatmaps),
     ChartKind("bubbles", "Bubble chart of each matrix", _bubbles),

@@ -108,8 +108,13 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _show(self, charts: Sequence[Chart], message: str) -> None:
         self._charts, self._message, self._drawn_for = charts, message, None
+        self._picture.setOpacity(1)
         self.setAccessibleDescription(message or ", ".join(plain(c.title) for c in charts[:9]))
         self.viewport().update()
+
+    def mark_stale(self) -> None:
+        """Fade the charts until new ones are shown."""
+        self._picture.setOpacity(0.3)
 
     def set_hover(self, row: int, column: int) -> None:
         if (row, column) != self._hover:
@@ -206,7 +211,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
             area, cell = self._area(), self.cell_box(*self._hover)
             row = QRectF(area.left(), cell.top(), area.width(), cell.height())
             column = QRectF(cell.left(), area.top(), cell.width(), area.height())
-            pen = QPen(palette.highlight(), 1)
+            pen = QPen(palette.link(), 1)
             outlines += [(QRegion(box.toRect()), pen) for box in (row, column)]
         return outlines
 

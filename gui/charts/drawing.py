@@ -28,11 +28,11 @@ class Shortfall(Enum):
     NO_NUMBERS = "The numbers in the cells are left out."
     SMALL_NUMBERS = "The numbers in the cells are set smaller than the other text."
     NO_TOTALS = "The totals are left out."
-    FEWER_LABELS = "Only some of the categories are labelled."
+    FEWER_LABELS = "Some of the categories' labels are left out."
     SMALL_LABELS = "The categories' labels are set smaller than the other text."
     NO_POINT_LABELS = "Some of the labels beside the values are left out."
-    SHORTENED = "Some long text is shortened."
-    NO_LEGEND = "The legend is left out."
+    SHORTENED = "Some long labels or titles are shortened."
+    NO_LEGEND = "The keys of the legend are left out."
     BLOCKS = "Neighbouring cells are drawn as one, in the shade of the largest."
 
 

@@ -143,7 +143,7 @@ class HeatmapPanel:
         word, total = shape("Total", font), shape(whole[0], font)
         edge = max(around.right(), below.bounds.right()) + gap
         edge += max(word.width, total.width, right.bounds.width())
-        foot = max(around.bottom(), height + right.bounds.bottom()) - height
+        foot = max(around.bottom(), right.bounds.bottom()) - height
         frame.place(right, edge - right.bounds.right())
         frame.place(below, 0, height + foot)
         frame.write(

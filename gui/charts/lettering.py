@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath, QTransform
 
 from misheard.core.text import compact, runs
-from misheard.gui.fonts import LABEL_FAMILIES, load_fonts
+from misheard.gui.fonts import BUNDLED_FAMILIES, LABEL_FAMILIES, load_fonts
 
 # Text is shaped large and unhinted, then scaled, so that it measures the same on every device.
 SHAPING_SIZE = 100
@@ -71,7 +71,7 @@ class Text:
 def shaping_font(font: Font) -> QFont:
     """A new one each time, because a QFont belongs to the thread that first uses it."""
     load_fonts()
-    shaping = QFont([font.family, *LABEL_FAMILIES])
+    shaping = QFont(list(dict.fromkeys([font.family, *LABEL_FAMILIES])))
     shaping.setPixelSize(SHAPING_SIZE)
     shaping.setBold(font.bold)
     shaping.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -119,6 +119,9 @@ def _run_advance(string: str, font: Font) -> float:
 
 def _styled(line: str, font: Font) -> list[tuple[str, Font, float]]:
     """Each run, with its font and how far it is lowered."""
+    # Other fonts misplace diacritics, and a tilde that slips below its letter means creaky voice.
+    if font.family not in BUNDLED_FAMILIES and any("\u0300" <= char <= "\u036f" for char in line):
+        font = font._replace(family=LABEL_FAMILIES[0])
     small, drop = font.sized(font.size * _SUBSCRIPT_SIZE), font.size * _SUBSCRIPT_DROP
     return [(run, small, drop) if low else (run, font, 0.0) for run, low in runs(line)]
 

@@ -1,6 +1,7 @@
 """A drawing onto a QPainter: the one path to the screen and to every file."""
 
 import math
+import threading
 from collections import defaultdict
 from functools import lru_cache
 from typing import Literal
@@ -17,10 +18,17 @@ Medium = Literal["screen", "outlines", "text"]
 
 # Viewers show a hairline of paper between shapes that merely touch.
 _SEAM = 0.3
+# Threads share cached paths, which Qt changes when it first paints them.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def paint(painter: QPainter, drawing: Drawing, medium: Medium) -> None:
     """The painter's unit must be the point."""
+    with _ONE_AT_A_TIME:
+        _paint(painter, drawing, medium)
+
+
+def _paint(painter: QPainter, drawing: Drawing, medium: Medium) -> None:
     page = painter.transform()
     parts = list(drawing.walk())
     for part, x, y in parts:

@@ -1,0 +1,52 @@
+"""The few choices for exporting a chart at once. The Figures panel has all the others."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from misheard.core.figure import Figure
+from misheard.core.study import Study
+from misheard.gui.charts.fields import ExportForm, Form, add_palette, add_size
+from misheard.gui.charts.preview import Preview
+from misheard.gui.widgets.controls import STRETCH, column, row
+from misheard.gui.widgets.text import TextLabel
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, study: Study, figure: Figure) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("Export chart")
+        self._study, self._figure = study, figure
+        self.preview = Preview()
+        self.style_form, self.export_form = Form(figure.style), ExportForm()
+        add_size(self.style_form)
+        add_palette(self.style_form)
+        for form, value in ((self.style_form, figure.style), (self.export_form, figure.export)):
+            form.show_value(value)
+            form.edited.connect(self._show)
+            form.refused.connect(self.preview.notice.say)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        more = TextLabel("For titles, fonts, scales and panels, use Add to figures.", muted=True)
+        layout = row(
+            self.preview, column(self.style_form, self.export_form, more, STRETCH, buttons)
+        )
+        layout.setStretch(0, 1)
+        layout.setSpacing(12)
+        layout.setContentsMargins(12, 12, 12, 12)
+        self.setLayout(layout)
+        self.style_form.controls["width_mm"].setFocus()
+        self._show()
+
+    @property
+    def figure(self) -> Figure:
+        return replace(self._figure, style=self.style_form.value, export=self.export_form.value)
+
+    def done(self, result: int) -> None:
+        self.preview.runner.cancel()
+        super().done(result)
+
+    def _show(self) -> None:
+        self.preview.show_figure(self._study, self.figure)

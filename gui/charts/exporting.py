@@ -1,0 +1,142 @@
+"""Copying and exporting figures from the window."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, ParamSpec
+
+import msgspec
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from misheard.core.charts.kinds import kind_of
+from misheard.core.charts.matrices import one_for_each_panel
+from misheard.core.errors import MisheardError
+from misheard.core.figure import FORMATS, ChartSpec, Export, Figure, FigureStyle, into_folder
+from misheard.core.progress import CancelledError
+from misheard.core.text import compact, counted, listing
+from misheard.gui import settings
+from misheard.gui.charts.export_dialog import ExportDialog
+from misheard.gui.charts.figures import charts_of, draw, write_figure, write_figures
+from misheard.gui.charts.files import bitmap, encode
+from misheard.gui.document import Document
+from misheard.gui.jobs import wait_for
+from misheard.gui.widgets.files import ask_folder, ask_save_path
+
+P = ParamSpec("P")
+Command = Callable[Concatenate[QWidget, Document, P], None]
+
+_HABITS, _WRITTEN = "figures/habits", "figures/written"
+_MOST_WRITTEN = 1000
+_CLIPBOARD_DPI = 400
+
+
+def new_figure(spec: ChartSpec) -> Figure:
+    """In the size, type, palette and format of the user's last export."""
+    try:
+        style, export = msgspec.json.decode(
+            settings.recall(_HABITS), type=tuple[FigureStyle, Export]
+        )
+    except msgspec.DecodeError:
+        style, export = FigureStyle(), Export()
+    name = kind_of(spec.kind).title.removesuffix(" of each matrix")
+    if 0 < len(spec.matrices) <= 2:
+        name += f" ({listing(spec.matrices)})"
+    return Figure(compact(name), one_for_each_panel(spec), style, export)
+
+
+def own_path(figure: Figure) -> Path | None:
+    """Where it was last exported, if by this user: someone else's study must not replace files."""
+    path = figure.export.path
+    is_ours = path and path in settings.recall(_WRITTEN).split("\n")
+    return Path(path) if is_ours and Path(path).parent.is_dir() else None
+
+
+def _remember(figures: Sequence[Figure]) -> None:
+    style, export = figures[-1].style, replace(figures[-1].export, path="")
+    habits = FigureStyle(
+        style.width_mm, font=style.font, font_size=style.font_size, palette=style.palette
+    )
+    settings.remember(_HABITS, msgspec.json.encode((habits, export)).decode())
+    paths = [*(figure.export.path for figure in figures), *settings.recall(_WRITTEN).split("\n")]
+    settings.remember(_WRITTEN, "\n".join(list(dict.fromkeys(paths))[:_MOST_WRITTEN]))
+
+
+def _reporting(command: Command[P]) -> Command[P]:
+    @wraps(command)
+    def reporting(
+        parent: QWidget, document: Document, /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        try:
+            command(parent, document, *args, **kwargs)
+        except MisheardError as error:
+            document.refused.emit(str(error))
+        except CancelledError:
+            document.announced.emit("Cancelled.")
+
+    return reporting
+
+
+@_reporting
+def copy_figure(parent: QWidget, document: Document, figure: Figure) -> None:
+    """As a bitmap that knows its size, and as SVG for the programs that take it."""
+    study = document.study
+    page = wait_for(parent, "Drawing", lambda: draw(charts_of(study, figure.charts), figure.style))
+    data = QMimeData()
+    data.setImageData(bitmap(page, _CLIPBOARD_DPI))
+    data.setData("image/svg+xml", encode(page, figure.name, Export(".svg")))
+    QGuiApplication.clipboard().setMimeData(data)
+    document.announced.emit("Copied the figure")
+
+
+@_reporting
+def export_chart(parent: QWidget, document: Document, figure: Figure) -> None:
+    """A chart that the study does not keep: ask how, and then where."""
+    dialog = ExportDialog(parent, document.study, figure)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if accepted:
+        _write(parent, document, dialog.figure)
+
+
+@_reporting
+def export_figure(parent: QWidget, document: Document, figure: Figure) -> None:
+    if written := _write(parent, document, figure):
+        document.edit("Export figure", lambda study: study.update(written))
+
+
+def _write(parent: QWidget, document: Document, figure: Figure) -> Figure | None:
+    ending = figure.export.ending if figure.export.ending in FORMATS else ".pdf"
+    last, study = own_path(figure), document.study
+    kinds = {ending: FORMATS[ending]} | FORMATS
+    path = ask_save_path(parent, "Export figure", last.stem if last else figure.name, kinds)
+    if path is None:
+        return None
+    wait_for(parent, f"Writing {path.name}", lambda: write_figure(study, figure, path))
+    written = replace(figure, export=figure.export.to(path))
+    _remember([written])
+    document.announced.emit(f"Exported {path.name}")
+    return written
+
+
+@_reporting
+def export_all(parent: QWidget, document: Document, elsewhere: bool = False) -> None:
+    """Each figure to where it last went. Asks for a folder for the others, or for all."""
+    study = document.study
+    homeless = [figure for figure in study.figures if elsewhere or own_path(figure) is None]
+    placed: list[Figure] = []
+    if homeless:
+        folder = ask_folder(parent, f"Choose a folder for {counted(len(homeless), 'figure')}")
+        if folder is None:
+            return
+        ours = {own_path(figure) for figure in homeless}
+        placed = into_folder(homeless, folder, spared=set(folder.iterdir()) - ours)
+    figures = study.update(*placed).figures
+    _remember(figures)
+    document.edit("Export figures", lambda study: study.update(*placed))
+    notes = wait_for(parent, "Writing the figures", lambda: write_figures(study, figures))
+    folders = dict.fromkeys(str(Path(figure.export.path).parent) for figure in figures)
+    said = f"Exported {counted(len(figures), 'figure')} to {listing(folders, 3)}."
+    document.announced.emit(" ".join([said, *notes[:1]]))

@@ -1,0 +1,125 @@
+"""The charts that make up a figure, and the titles of their panels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QWidget
+
+from misheard.core.charts.kinds import all_kinds
+from misheard.core.charts.matrices import one_for_each_panel
+from misheard.core.charts.model import Chart
+from misheard.core.figure import ChartSpec, Figure
+from misheard.core.text import clean_text, compact, listing
+from misheard.gui.charts.fields import text_line
+from misheard.gui.document import Document
+from misheard.gui.fonts import label_font
+from misheard.gui.widgets.controls import LabelChoice, button, column, row
+
+
+def kinds_button(
+    text: str, document: Document, chosen: Callable[[ChartSpec], object]
+) -> QPushButton:
+    """Drops down every kind of chart, to be made of the selected matrices."""
+    pushed = QPushButton(text)
+    menu = QMenu(pushed)
+    pushed.setMenu(menu)
+
+    def fill() -> None:
+        menu.clear()
+        for kind in all_kinds():
+            spec = ChartSpec(kind.id, document.selected)
+            menu.addAction(compact(kind.title), partial(chosen, spec))
+
+    menu.aboutToShow.connect(fill)
+    return pushed
+
+
+class ChartList(QWidget):
+    # The name of the step, and the figure after it.
+    edited = Signal(str, object)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._figure = Figure("", ())
+        self.list = QListWidget(accessibleName="Charts in the figure", font=label_font())
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._enable_buttons)
+        self.add_button = kinds_button("Add", document, lambda s: self._add(one_for_each_panel(s)))
+        self.add_button.menu().aboutToShow.connect(self._offer_other_figures)
+        self.up, self.down = (
+            button(text, partial(self._move, by)) for text, by in (("Up", -1), ("Down", 1))
+        )
+        self.remove = button("Remove", self._remove)
+        self.panel = LabelChoice("Panel to retitle")
+        self.panel.chosen.connect(self._show_title)
+        self.title = text_line("Title of the panel", "its own")
+        self.title.editingFinished.connect(self._retitle)
+        buttons = (self.add_button, self.remove, self.up, self.down)
+        for each in (*buttons, self.panel):
+            each.setMinimumWidth(40)
+        self.setLayout(
+            column(self.list, row(*buttons), row("Retitle", self.panel), row("as", self.title))
+        )
+
+    def show_figure(self, figure: Figure) -> None:
+        if figure.charts != self._figure.charts:
+            place = max(self.list.currentRow(), 0)
+            titles = {kind.id: compact(kind.title) for kind in all_kinds()}
+            self.list.clear()
+            for spec in figure.charts:
+                kind = titles.get(spec.kind, spec.kind).removesuffix(" of each matrix")
+                self.list.addItem(f"{kind}: {listing(spec.matrices, 3) or 'the whole study'}")
+            self.list.setCurrentRow(min(place, len(figure.charts) - 1))
+        self._figure = figure
+        self._enable_buttons()
+        self._show_title()
+
+    def show_charts(self, charts: Sequence[Chart]) -> None:
+        self.panel.offer({chart.title: chart.title or "Untitled" for chart in charts})
+        self._show_title()
+
+    def _offer_other_figures(self) -> None:
+        """Charts with options are set up in their own panels, and arrive here as figures."""
+        others = [it for it in self._document.study.figures if it.name != self._figure.name]
+        menu = self.add_button.menu()
+        menu.addSeparator()
+        for other in others:
+            text = f"The charts of “{other.name}”".replace("&", "&&")
+            menu.addAction(text, partial(self._add, other.charts))
+
+    def _enable_buttons(self) -> None:
+        place, count = self.list.currentRow(), self.list.count()
+        self.up.setEnabled(place > 0)
+        self.down.setEnabled(0 <= place < count - 1)
+        self.remove.setEnabled(count > 1)
+
+    def _change(self, step: str, charts: Sequence[ChartSpec], current: int) -> None:
+        self.edited.emit(step, replace(self._figure, charts=tuple(charts)))
+        self.list.setCurrentRow(min(current, self.list.count() - 1))
+
+    def _add(self, specs: Sequence[ChartSpec]) -> None:
+        self._change("Add chart", (*self._figure.charts, *specs), self.list.count())
+
+    def _remove(self) -> None:
+        charts, place = list(self._figure.charts), self.list.currentRow()
+        del charts[place]
+        self._change("Remove chart", charts, place)
+
+    def _move(self, by: int) -> None:
+        charts, place = list(self._figure.charts), self.list.currentRow()
+        charts.insert(place + by, charts.pop(place))
+        self._change("Move chart", charts, place + by)
+
+    def _show_title(self) -> None:
+        self.title.setText(dict(self._figure.style.panel_titles).get(self.panel.key, ""))
+
+    def _retitle(self) -> None:
+        titles = dict(self._figure.style.panel_titles) | {
+            self.panel.key: clean_text(self.title.text())
+        }
+        pairs = tuple((own, title) for own, title in titles.items() if title)
+        style = replace(self._figure.style, panel_titles=pairs)
+        self.edited.emit("Retitle panel", replace(self._figure, style=style))
