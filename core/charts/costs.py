@@ -9,7 +9,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.measures.cost import Cost
 from misheard.core.recognition.score_tables import FIGURES
-from misheard.core.recognition.scoring import score
+from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.study import Study
 
@@ -45,7 +45,7 @@ def _cost_matrix(study: Study, spec: ChartSpec) -> list[Heatmap]:
 def _scores(study: Study, spec: ChartSpec) -> list[Plot]:
     study.require(Scoring)
     scores = [
-        score(s) for s in study.scorings if s.reference.utterances and s.hypothesis.utterances
+        scored(s) for s in study.scorings if s.reference.utterances and s.hypothesis.utterances
     ]
     places = np.arange(len(scores), dtype=np.float64)
     bars = [

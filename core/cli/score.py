@@ -10,7 +10,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.formats.transcript_files import read_sides, read_transcript
 from misheard.core.formats.word_files import read_frequencies, read_weights
 from misheard.core.recognition import score_tables
-from misheard.core.recognition.scoring import Score, score
+from misheard.core.recognition.scoring import Score, scored
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.recognition.weights import Weights
 from misheard.core.results import Column, ResultTable
@@ -65,7 +65,7 @@ def command(
         ignore_case,
         tuple(skip.replace(",", " ").split()),
     )
-    result = score(scoring)
+    result = scored(scoring)
     if output:
         from misheard.core.formats.writing import write
 
@@ -93,15 +93,13 @@ def _weights(table: str | None, text: str | None, unlisted: float | None) -> Wei
 
 
 def _as_json(result: Score, alignments: bool) -> dict[str, object]:
-    confusions = score_tables.confusion_list(result)
-    ids = [column.id for column in confusions.columns]
     printed: dict[str, object] = {
         **score_tables.figures(result),
         "utterances": len(result.pairing.pairs),
         "only_in_reference": result.pairing.only_in_reference,
         "only_in_hypothesis": result.pairing.only_in_hypothesis,
         "notes": score_tables.score_table(result).notes,
-        "confusions": [dict(zip(ids, row, strict=True)) for row in confusions.rows],
+        "confusions": score_tables.confusion_list(result).records(),
     }
     if alignments:
         pairs = enumerate(result.pairing.pairs)

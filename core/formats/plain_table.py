@@ -27,7 +27,12 @@ def plain_table(grid: Grid) -> Grid:
     wide = [row for row in places if sum(map(bool, grid[row])) > 1]
     if not wide:
         raise MisheardError("No table was found in it: it needs two or more columns.")
-    places = [row for row in places if wide[0] <= row <= wide[-1]]
+    # Below the table, a lone word is a row whose other cells are empty; a sentence is a remark.
+    places = [
+        row
+        for row in places
+        if wide[0] <= row and (row <= wide[-1] or " " not in "".join(grid[row]))
+    ]
     columns = [k for k in range(len(grid[0])) if any(grid[row][k] for row in places)]
     cleaned: dict[str, str] = {}
 

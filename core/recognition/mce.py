@@ -76,7 +76,7 @@ def descend(objective: Objective) -> list[Floats]:
 
     def record(change: Floats) -> None:
         path.append(change.copy())
-        progress.report(0.0)
+        progress.report()
 
     minimize(
         objective,

@@ -15,7 +15,8 @@ from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_ke
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.recognition.aligning import Words, align
 from misheard.core.recognition.pairing import Pairing, pair
-from misheard.core.recognition.transcripts import GAP, Scoring
+from misheard.core.recognition.transcripts import GAP, Scoring, Transcript
+from misheard.core.recognition.weights import Weights
 from misheard.core.text import listing, unused_name
 
 # What can be totalled over utterances, in the order of the columns of `Score.tallies`.
@@ -121,14 +122,25 @@ class Score:
         return np.bincount(self.utterances, values, len(self.pairing.pairs)).astype(np.float64)
 
 
-@lru_cache(maxsize=4)
-def score(scoring: Scoring) -> Score:
-    """Align each utterance at sclite's costs (substitution 4, deletion and insertion 3).
+def score(
+    reference: Transcript,
+    hypothesis: Transcript,
+    weights: Weights | None = None,
+    *,
+    ignore_case: bool = False,
+    skipped: Sequence[str] = (),
+) -> Score:
+    """Align each utterance as sclite does, and count and weigh the errors.
 
-    >>> from misheard.core.recognition.transcripts import Transcript
-    >>> score(Scoring("", Transcript(("the cat sat",)), Transcript(("a cat",)))).word_error_rate
-    0.6666666666666666
+    >>> score(Transcript(("the cat sat down",)), Transcript(("a cat sat",))).word_error_rate
+    0.5
     """
+    name = hypothesis.name
+    return scored(Scoring(name, reference, hypothesis, weights, ignore_case, tuple(skipped)))
+
+
+@lru_cache(maxsize=4)
+def scored(scoring: Scoring) -> Score:
     pairing = pair(scoring.reference, scoring.hypothesis)
     said = [reference.split() for _, reference, _ in pairing.pairs]
     heard = [hypothesis.split() for _, _, hypothesis in pairing.pairs]

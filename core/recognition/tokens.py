@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from misheard.core.errors import MisheardError
 
@@ -29,6 +29,9 @@ class Training:
     def __post_init__(self) -> None:
         if len({len(cells) for cells in self.columns.values()}) != 1:
             raise MisheardError("A table of tokens needs columns of one length.")
+        if self.covariance not in get_args(Covariance):
+            raise MisheardError("The covariance must be diagonal, full or blended.")
+        object.__setattr__(self, "using", tuple(self.using))
 
     def __hash__(self) -> int:
         return hash((self.label, self.using, self.speaker, self.covariance))

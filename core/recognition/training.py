@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -133,8 +134,12 @@ class Trained:
         return study.update(*matrices).add(*new)
 
 
-def train(training: Training, costs: CostMatrix | None = None) -> Trained:
-    """Train by maximum likelihood and by MCE, with uniform costs and with these."""
+def train(training: Training, costs: CostMatrix | None = None, **choices: Any) -> Trained:
+    """Train by maximum likelihood and by MCE, with uniform costs and with these.
+
+    The choices replace those of the `Training`: label, using, speaker, log, and so on.
+    """
+    training = replace(training, **choices)
     essence = _essence(training)
     tokens = prepare(essence)
     uniform = applied = uniform_costs(tokens.labels, tokens.labels)

@@ -9,8 +9,7 @@ import numpy as np
 from harness import Row, side_by_side
 
 from misheard.core.formats.transcript_files import read_transcript
-from misheard.core.recognition.scoring import score
-from misheard.core.recognition.transcripts import Scoring
+from misheard.core.recognition.scoring import score, scored
 
 WORDS = 100_000
 VOCABULARY = 5_000
@@ -42,9 +41,8 @@ def rows():
         command = ["sctk", "sclite", "-r", reference, "-h", hypothesis, "-i", "spu_id", "-s"]
 
         def ours():
-            score.cache_clear()
-            scoring = Scoring("", read_transcript(reference), read_transcript(hypothesis))
-            return score(scoring).word_error_rate
+            scored.cache_clear()
+            return score(read_transcript(reference), read_transcript(hypothesis)).word_error_rate
 
         def peer():
             subprocess.run(

@@ -1,0 +1,117 @@
+"""Files of costs, weights, word lists and tokens, as users save them."""
+
+import numpy as np
+import pytest
+
+from misheard.core import CostMatrix, MisheardError
+from misheard.core.formats.cost_files import read_costs, read_costs_with_notes
+from misheard.core.formats.token_files import read_tokens
+from misheard.core.formats.word_files import read_weights, read_word_list
+from misheard.core.formats.writing import write_tables
+from misheard.core.recognition.lexicon import Entry
+from support import HOSTILE_LABELS
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="file.csv", encoding="utf-8"):
+        (tmp_path / name).write_text(text, encoding=encoding)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stimulus,p,t\np,0,2.5\nt,1,0\n",
+        "My costs;;\n;/p/;/t/\n/p/;-;2,5\n/t/;1;-\n",
+        "\tp\tt\np\t\t2.5\nt\t1\t\n",
+        '"p","t"\n"p",0,2.5\n"t",1,0\n',
+        "   p    t\np  *  2.5\nt  1    *\n",
+        "response\\stimulus,p,t\np,0,1\nt,2.5,0\n",
+        "decision,p,t\np,0,1\nt,2.5,0\n",
+        ",,Response,\n,,p,t\nStimulus,p,0,2.5\n,t,1,0\n",
+        ",,Stimulus,\n,,p,t\nResponse,p,0,1\n,t,2.5,0\n",
+        "stimulus,response,cost\np,t,2.5\n",
+        "response,stimulus,cost\np,t,1\nt,p,2.5\n",
+    ],
+)
+def test_layouts_of_one_cost_matrix(saved, text):
+    assert read_costs(saved(text)) == CostMatrix([[0, 2.5], [1, 0]], "pt", "pt", name="file")
+
+
+def test_a_blank_error_cell_costs_one_and_is_noted(saved):
+    costs, notes = read_costs_with_notes(saved(",p,t,k\np,,4,\nt,,,\nk,,,\n"))
+    assert costs.costs.tolist() == [[0, 4, 1], [1, 0, 1], [1, 1, 0]]
+    assert "5 blank cells" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",p,t\np,0,-2\nt,1,0\n", "row p, column t: “-2”.*zero or more"),
+        (",p,t\np,0,high\nt,1,0\n", "“high”"),
+        (",p,t\np,0,NA\nt,1,0\n", "“NA”"),
+        ("0,1,1\n1,0,1\n2,2,0\n", "need labels"),
+        (",p,p\np,0,1\nt,1,0\n", "twice"),
+        ("stimulus,response,cost\np,t,2\np,t,3\n", "two different costs"),
+    ],
+)
+def test_bad_costs_are_refused(saved, text, message):
+    with pytest.raises(MisheardError, match=f"file.csv.*{message}"):
+        read_costs(saved(text))
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_written_costs_read_back(tmp_path, ending):
+    size = len(HOSTILE_LABELS)
+    cells = np.random.default_rng(1).integers(1, 99, (size, size)) / 8 * (1 - np.eye(size))
+    costs = CostMatrix(cells, HOSTILE_LABELS, HOSTILE_LABELS, name="costs")
+    write_tables([costs], tmp_path / f"costs{ending}")
+    assert read_costs(tmp_path / f"costs{ending}") == costs
+
+
+@pytest.mark.parametrize(
+    "text", ["word,weight\nyes,2.5\nno,3\n", "yes\t2,5\nno\t3\n", "yes 2.5\nno 3\n"]
+)
+def test_weights_with_or_without_a_header(saved, text):
+    weights = read_weights(saved(text))
+    assert (weights.listed, weights.are_frequencies) == ({"yes": 2.5, "no": 3}, False)
+
+
+def test_a_column_of_frequencies_gives_information(saved):
+    weights, _ = read_weights(saved("word,frequency\nyes,1\nno,2\nno,1\n")).of(["yes", "no"])
+    assert weights == pytest.approx([np.log(4), np.log(4 / 3)])
+
+
+@pytest.mark.parametrize(
+    "text", ["word,weight\nyes,-1\n", "a,1\nb,\nc,1\n", "a,1\na,2\n", "a,1,2\nb,3,4\n"]
+)
+def test_bad_weights_are_refused(saved, text):
+    with pytest.raises(MisheardError, match="weight"):
+        read_weights(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "frequency"),
+    [
+        ("word,pronunciation,frequency\npin,p ɪ n,7\n", 7),
+        ("Freq\tPOS\tIPA\tWord\n7\tnoun\tp ɪ n\tpin\n", 7),
+        ("pin\tp ɪ n\n", 1),
+        ("pin p ɪ n 7\n", 7),
+        (";;; a dictionary\npin(2)  p ɪ n # rare\n", 1),
+    ],
+)
+def test_layouts_of_a_word_list(saved, text, frequency):
+    assert read_word_list(saved(text)) == [Entry("pin", "p ɪ n", frequency)]
+
+
+def test_tokens_as_praat_saves_them(saved):
+    path = saved("vowel\tF1\nɛ\t550\nɪ\t--undefined--\n", "table.txt", "utf-16")
+    assert read_tokens(path).columns == {"vowel": ("ɛ", "ɪ"), "F1": ("550", "--undefined--")}
+
+
+def test_tokens_need_column_names(saved):
+    with pytest.raises(MisheardError, match="column names"):
+        read_tokens(saved("i,300,2200\nu,320,800\n"))
