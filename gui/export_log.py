@@ -1,54 +1,45 @@
-"""Where the open study was last exported, for Export again.
-
-This is kept with the settings, because a study from someone else must not name files to replace.
-"""
+"""Where the open study was last exported, for Export again."""
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from misheard.gui import settings
-from misheard.gui.document import Document
-from misheard.gui.keeper import Keeper
-
-Kind = Literal["study", "figures"]
-
-
-@dataclass(frozen=True)
-class Export:
-    kind: Kind
-    # The file or, for figures, the folder.
-    path: str
-    ending: str
-    modified_ns: int
-
-    @property
-    def was_edited(self) -> bool:
-        """Whether someone has changed the file since, perhaps a co-author."""
-        return self.kind == "study" and _modified_ns(Path(self.path)) not in (0, self.modified_ns)
+from misheard.gui.window import Window
 
 
 class ExportLog(QObject):
-    """The last export of each kind and ending. It follows the study to the file it is saved in."""
+    """The last file of each format. It is remembered with the settings, by the study's file."""
 
-    def __init__(self, window: QWidget, document: Document, keeper: Keeper) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._keeper = keeper
-        self.exports: list[Export] = []
+        self._keeper = window.keeper
+        # When we wrote each, to tell whether someone has changed it since.
+        self._written: dict[str, int] = {}
         self._recall()
-        keeper.started.connect(self._recall)
+        window.keeper.started.connect(self._recall)
         # Saving is announced, and may have given the study its first file.
-        document.announced.connect(self._remember)
+        window.document.announced.connect(self._remember)
 
-    def add(self, kind: Kind, path: Path, ending: str) -> None:
-        others = [it for it in self.exports if (it.kind, it.ending) != (kind, ending)]
-        self.exports = [*others, Export(kind, str(path.absolute()), ending, _modified_ns(path))]
+    @classmethod
+    def of(cls, window: Window) -> "ExportLog":
+        return window.findChild(cls) or cls(window)
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(map(Path, self._written))
+
+    def was_edited(self, path: Path) -> bool:
+        return _modified_ns(path) not in (0, self._written[str(path)])
+
+    def add(self, path: Path) -> None:
+        for old in self.paths:
+            if old.suffix.lower() == path.suffix.lower():
+                del self._written[str(old)]
+        self._written[str(path.absolute())] = _modified_ns(path)
         self._remember()
 
     @property
@@ -56,27 +47,13 @@ class ExportLog(QObject):
         return f"exports/{hashlib.sha256(bytes(self._keeper.path or Path())).hexdigest()}"
 
     def _recall(self) -> None:
-        self.exports = []
+        self._written = {}
         with suppress(msgspec.DecodeError):
-            self.exports = msgspec.json.decode(settings.recall(self._key), type=list[Export])
+            self._written = msgspec.json.decode(settings.recall(self._key), type=dict[str, int])
 
     def _remember(self) -> None:
-        if self._keeper.path and self.exports:
-            settings.remember(self._key, msgspec.json.encode(self.exports).decode())
-
-
-def export_log(widget: QWidget) -> ExportLog | None:
-    """The log of the main window that the widget is in."""
-    window = widget.window()
-    document, keeper = window.findChild(Document), window.findChild(Keeper)
-    if document is None or keeper is None:
-        return None
-    return window.findChild(ExportLog) or ExportLog(window, document, keeper)
-
-
-def log_export(widget: QWidget, kind: Kind, path: Path, ending: str) -> None:
-    if log := export_log(widget):
-        log.add(kind, path, ending)
+        if self._keeper.path and self._written:
+            settings.remember(self._key, msgspec.json.encode(self._written).decode())
 
 
 def _modified_ns(path: Path) -> int:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from misheard.core.formats.typeset import clipboard
 from misheard.core.formats.typeset.layout import AnyTable, printed
-from misheard.core.formats.writing import TABLE_FORMATS, write_tables
+from misheard.core.formats.writing import formats_for, write_tables
 from misheard.core.results import ResultTable
-from misheard.core.text import plain
+from misheard.core.text import counted, plain
 from misheard.gui.document import Document
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.files import ask_save_path
@@ -20,8 +20,8 @@ def export_tables(parent: QWidget, tables: Sequence[AnyTable]) -> None:
     """Ask for a file, and write the tables to it."""
     first = tables[0]
     name = plain(first.title if isinstance(first, ResultTable) else first.name)
-    title = "Export tables" if tables[1:] else "Export table"
-    if path := ask_save_path(parent, title, name or "Table", TABLE_FORMATS):
+    title = f"Export {counted(len(tables), 'table')}"
+    if path := ask_save_path(parent, title, name or "Table", formats_for(tables)):
         wait_for(parent, f"Writing {path.name}", lambda: write_tables(tables, path))
         if document := parent.window().findChild(Document):
             document.announced.emit(f"Exported {path.name}")

@@ -1,41 +1,129 @@
 """`write`: a study or any tables to a file, in the format that its ending names."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from misheard.core import progress
 from misheard.core.errors import MisheardError
+from misheard.core.formats import study_file, tidy
 from misheard.core.formats.atomic import write_atomically
 from misheard.core.formats.typeset.layout import AnyTable, Block, printed
-from misheard.core.report.model import Report, Section
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.report.document import Draw, check_size, document
+from misheard.core.report.model import PARTS, Report, Section
+from misheard.core.report.plan import Plan, Weighting
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
-from misheard.core.text import listing, plain
+from misheard.core.text import clean_text, listing, plain
 
-TABLE_FORMATS = {
-    ".docx": "Word",
-    ".xlsx": "Excel",
-    ".tex": "LaTeX",
-    ".csv": "Tidy CSV for R",
-}
+FilePath = str | os.PathLike[str]
+
+PRAAT = ".Confusion"
+TABLE_FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".csv": "Tidy CSV for R"}
+MATRIX_FORMATS = {**TABLE_FORMATS, PRAAT: "Praat"}
+STUDY_FORMATS = {**MATRIX_FORMATS, study_file.SUFFIX: "Misheard study"}
 
 
-def write_tables(tables: Sequence[AnyTable], path: str | os.PathLike[str]) -> None:
-    """Just these matrices, cost matrices, feature sets or tables of results."""
-    match ending := _ending(path, TABLE_FORMATS):
-        case ".csv":
-            from misheard.core.formats import tidy
+def write(
+    study: ConfusionMatrix | Iterable[ConfusionMatrix],
+    path: FilePath,
+    *,
+    only: Collection[str] = (),
+    observed: bool = False,
+    weights: Weighting = "equal",
+    draw: Draw | None = None,
+) -> list[str]:
+    """Write a study, or some matrices. Returns remarks on whatever was left out.
 
-            content = tidy.encode(tables)
-        case ".xlsx":
-            from misheard.core.formats.workbook import writer
+    A workbook, Word or LaTeX file gets the results too, and Word the figures if it has `draw`.
+    `only` picks among `PARTS`. `observed` leaves out corrected estimates and chance levels.
+    """
+    if not isinstance(study, Study):
+        study = Study().add(*([study] if isinstance(study, ConfusionMatrix) else study))
+    ending = _ending(path, STUDY_FORMATS)
+    parts = _parts(ending, [only] if isinstance(only, str) else only)
+    if ending == study_file.SUFFIX:
+        study_file.save(study, path)
+        return []
+    if parts == {"matrices"} and ending in (".csv", PRAAT):
+        write_tables(study.matrices, path)
+        return []
 
-            results = [table for table in tables if isinstance(table, ResultTable)]
-            study = Study().add(*(t for t in tables if not isinstance(t, ResultTable)))
-            content = writer.encode(study, Report([Section(plain(t.title), [t]) for t in results]))
-        case _:
-            content = _document(ending, [printed(table) for table in tables])
+    from misheard.core.report.building import build_report
+
+    plan = Plan(study, observed, weights, for_print=ending in (".docx", ".tex"))
+    # The first step is the computing, and the second the writing.
+    steps = progress.tracked(range(2))
+    next(steps)
+    report = build_report(plan, parts)
+    remarks = [remark for section in report.sections for remark in section.remarks]
+    if not report.tables and parts.isdisjoint({"matrices", "figures"}):
+        raise MisheardError(" ".join([f"The study has no {' or '.join(only)} to write.", *remarks]))
+    next(steps)
+    if ending == ".csv":
+        content = tidy.encode(report.tables)
+    elif ending == ".xlsx":
+        content = _workbook(study if "matrices" in parts else Study(), report)
+    else:
+        title, draw = clean_text(Path(path).stem), draw if ending == ".docx" else None
+        content = _document(ending, list(document(plan, report, title, parts, draw)))
     write_atomically(path, content)
+    return remarks
+
+
+def write_tables(tables: Sequence[AnyTable], path: FilePath) -> None:
+    """Just these matrices, cost matrices, feature sets or tables of results."""
+    if not tables:
+        raise MisheardError("There is no table to write.")
+    results = [table for table in tables if isinstance(table, ResultTable)]
+    labelled = [table for table in tables if not isinstance(table, ResultTable)]
+    ending = _ending(path, formats_for(tables))
+    if ending == ".csv":
+        content = tidy.encode(tables)
+    elif ending == ".xlsx":
+        sections = [Section(plain(table.title), [table]) for table in results]
+        content = _workbook(Study().add(*labelled), Report(sections))
+    elif ending == PRAAT:
+        from misheard.core.formats.praat import encode_confusions
+
+        content = encode_confusions(
+            [table for table in tables if isinstance(table, ConfusionMatrix)]
+        )
+    else:
+        check_size(labelled)
+        content = _document(ending, list(map(printed, tables)))
+    write_atomically(path, content)
+
+
+def formats_for(tables: Sequence[AnyTable]) -> Mapping[str, str]:
+    """The endings that can hold these tables, each with its format's name."""
+    are_matrices = [isinstance(table, ConfusionMatrix) for table in tables]
+    if all(are_matrices):
+        return MATRIX_FORMATS
+    # A matrix's cells and a table of results have no columns in common.
+    return {k: name for k, name in TABLE_FORMATS.items() if k != ".csv" or not any(are_matrices)}
+
+
+def _parts(ending: str, only: Collection[str]) -> set[str]:
+    parts = set(only)
+    if unknown := parts - set(PARTS):
+        raise MisheardError(f"There is no part “{min(unknown)}”. There are: {', '.join(PARTS)}.")
+    if "figures" in parts and ending != ".docx":
+        raise MisheardError(
+            "Only a Word report holds figures. “misheard figure” writes them alone."
+        )
+    if (parts and ending == study_file.SUFFIX) or (parts - {"matrices"} and ending == PRAAT):
+        raise MisheardError(f"A {ending} file can't hold just the {listing(only)}.")
+    if ending == ".csv" and "matrices" in parts and len(parts) > 1:
+        raise MisheardError("A CSV file holds matrices or results, but not both. Write two files.")
+    return parts or ({"matrices"} if ending in (".csv", PRAAT) else set(PARTS))
+
+
+def _workbook(study: Study, report: Report) -> bytes:
+    from misheard.core.formats.workbook import writer
+
+    return writer.encode(study, report)
 
 
 def _document(ending: str, blocks: Sequence[Block]) -> bytes:
@@ -48,11 +136,10 @@ def _document(ending: str, blocks: Sequence[Block]) -> bytes:
     return word.encode(blocks)
 
 
-def _ending(path: str | os.PathLike[str], known: dict[str, str]) -> str:
+def _ending(path: FilePath, known: Collection[str]) -> str:
     for ending in known:
         if Path(path).suffix.lower() == ending.lower():
             return ending
     raise MisheardError(
-        f"“{Path(path).name}” can't be written, because its ending names no format. "
-        f"The endings are {listing(known)}."
+        f"“{Path(path).name}” can't be written: its ending must be one of {', '.join(known)}."
     )

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.results import ResultTable
 
+# What an export can be limited to. Each of the results has its function in `building.SECTIONS`.
+RESULTS = ("measures", "comparisons", "tests", "features", "costs", "transcripts", "classifiers")
+PARTS = ("matrices", *RESULTS, "figures")
+
 
 @dataclass(frozen=True)
 class Section:
@@ -15,6 +19,8 @@ class Section:
     methods: Sequence[str] = ()
     # What was left out, and why.
     remarks: Sequence[str] = ()
+    # Whether anything was drawn at random, so that the seed matters.
+    is_random: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from misheard.core.formats.typeset.layout import Printed
 PAGE_POINTS = 453.0
 
 # The white space between columns, in ems: the least, and the most where there is room.
-_GUTTER, _WIDE_GUTTER = 0.8, 1.4
+_GUTTER, _WIDE_GUTTER = 0.6, 1.4
 _TYPE_SIZES = (10, 9, 8)
 # Text longer than this many ems wraps before the type shrinks.
 _WRAP_AT = 12.0

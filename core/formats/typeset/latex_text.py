@@ -94,7 +94,7 @@ def latex_text(text: str) -> str:
 
 
 def _run(text: str) -> str:
-    return _LIGATURE.sub(r"\1{}", "".join(map(_cluster, _CLUSTER.findall(text))))
+    return _LIGATURE.sub(r"\1\\kern0pt{}", "".join(map(_cluster, _CLUSTER.findall(text))))
 
 
 def _cluster(cluster: str) -> str:

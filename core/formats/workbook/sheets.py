@@ -18,6 +18,8 @@ _FONT = "Calibri"
 _RULE = Side(style="thin")
 _TEXT = "@"
 _RIGHT = Alignment(horizontal="right")
+# Indented, to stand clear of a number in the column before.
+_LEFT = Alignment(horizontal="left", indent=1)
 _HEADER = {
     "font": Font(name=_FONT, size=11, bold=True),
     "fill": PatternFill("solid", "E7EBF0"),
@@ -26,15 +28,24 @@ _HEADER = {
 }
 # A label is formatted as text, so that retyping 1-2 does not make a date of it.
 _STYLES: dict[str, dict[str, Any]] = {
-    "Table title": {"font": Font(name=_FONT, size=13, bold=True), "number_format": _TEXT},
-    "Left header": {**_HEADER, "alignment": Alignment(wrap_text=True)},
-    "Right header": {**_HEADER, "alignment": Alignment(horizontal="right", wrap_text=True)},
-    "Label": {**_HEADER, "border": Border()},
-    "Text": {"number_format": _TEXT},
+    "Table title": {
+        "font": Font(name=_FONT, size=12, bold=True),
+        "number_format": _TEXT,
+        "alignment": _LEFT,
+    },
+    "Left header": {**_HEADER, "alignment": _LEFT},
+    "Right header": {**_HEADER, "alignment": _RIGHT},
+    "Label": {**_HEADER, "border": Border(), "alignment": Alignment(horizontal="center")},
+    "Text": {"number_format": _TEXT, "alignment": _LEFT},
     "Right text": {"number_format": _TEXT, "alignment": _RIGHT},
-    "Paragraph": {"alignment": Alignment(wrap_text=True, vertical="top")},
-    "Term": {"font": _HEADER["font"], "alignment": Alignment(vertical="top")},
-    "Remark": {"font": Font(name=_FONT, size=10, color="555555")},
+    "Paragraph": {
+        "alignment": Alignment(horizontal="left", indent=1, wrap_text=True, vertical="top")
+    },
+    "Term": {
+        "font": _HEADER["font"],
+        "alignment": Alignment(horizontal="left", indent=1, vertical="top"),
+    },
+    "Remark": {"font": Font(name=_FONT, size=10, color="555555"), "alignment": _LEFT},
     "Correct": {"font": _HEADER["font"], "fill": PatternFill("solid", "DDEFD9")},
     "Not offered": {"fill": PatternFill("lightUp", "BBBBBB")},
     "Sum": {"font": Font(name=_FONT, size=11, italic=True), "fill": PatternFill("solid", "F5F5F5")},
@@ -45,6 +56,10 @@ _STYLES: dict[str, dict[str, Any]] = {
     "Probability": {"number_format": '[<0.001]"< 0.001";0.000'},
 }
 
+# In points, with room for tie bars and stacked diacritics.
+_ROW_HEIGHT = 18
+_LINE_HEIGHT = 15.5
+_TALLEST_ROW = 409
 _LONGEST_NAME = 31
 _NOT_IN_NAMES = re.compile(r"[:/\\?*\[\]]|^'|'$|[^\x00-\uffff]")
 # Excel reads _x0041_ as A, unless the underscore is itself written that way.
@@ -67,6 +82,8 @@ class Book:
         for column, width in enumerate(widths, start=1):
             worksheet.column_dimensions[get_column_letter(column)].width = width
         worksheet.freeze_panes = frozen
+        worksheet.sheet_format.defaultRowHeight = _ROW_HEIGHT
+        worksheet.sheet_format.customHeight = True
         worksheet.page_setup.orientation = "landscape"
         worksheet.page_setup.fitToHeight = 0
         worksheet.sheet_properties.pageSetUpPr.fitToPage = True
@@ -93,8 +110,14 @@ class Book:
 class Sheet:
     def __init__(self, worksheet: Any) -> None:
         self.worksheet = worksheet
+        self._rows = 0
 
-    def add(self, cells: Iterable[Cell | float | None] = ()) -> None:
+    def add(self, cells: Iterable[Cell | float | None] = (), lines: int = 1) -> None:
+        """A row, tall enough for that many lines of text."""
+        self._rows += 1
+        if lines > 1:
+            height = _ROW_HEIGHT + _LINE_HEIGHT * (lines - 1)
+            self.worksheet.row_dimensions[self._rows].height = min(height, _TALLEST_ROW)
         self.worksheet.append(list(cells))
 
     def add_texts(self, texts: Iterable[str], style: str) -> None:

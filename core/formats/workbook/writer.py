@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from textwrap import wrap
 
 import numpy as np
 from openpyxl.cell import Cell
@@ -31,7 +32,7 @@ from misheard.core.table import COLUMNS, ROWS, Table
 _MOST_TABS = 40
 # This many of the tallest matrices stay within a sheet's million rows.
 _MATRICES_A_SHEET = 250
-_WIDEST_COLUMN = 45
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 6, 50
 _NUMBER_STYLES: dict[NumberStyle, str] = {
     "text": "Count",
     "count": "Count",
@@ -102,17 +103,8 @@ def _by_sheet(tables: dict[str, Table]) -> list[tuple[str, list[tuple[str, Table
 
 
 def _tables_sheet(book: Book, name: str, blocks: Sequence[tuple[str, Table]]) -> Sheet:
-    tables = [table for _, table in blocks]
-    stubs = [text for t in tables for text in (scheme.corner(t), *t.labels(ROWS))]
-    stubs += [scheme.FACTOR + factor for t in tables for factor in getattr(t, "factors", ())]
-    headers = [text for t in tables for text in t.labels(COLUMNS)]
-    headers += [text for t in tables if isinstance(t, FeatureSet) for text in t.values.flat]
-    largest = max(
-        (np.nansum(t.counts) for t in tables if isinstance(t, ConfusionMatrix)), default=0
-    )
-    width = _width([*headers, "Printed", f"{largest:.0f}"])
-    columns = max(len(table.labels(COLUMNS)) for table in tables) + 2
-    sheet = book.sheet(name, [_width(stubs), *[width] * columns], "B1" if blocks[1:] else "B3")
+    widths = _widths(_column_texts(table) for _, table in blocks)
+    sheet = book.sheet(name, widths, "B1" if blocks[1:] else "B3")
     for caption, table in progress.tracked(blocks):
         sheet.add_texts([caption, table.name], "Table title")
         if isinstance(table, ConfusionMatrix):
@@ -172,12 +164,8 @@ def _add_matrix(sheet: Sheet, matrix: ConfusionMatrix) -> None:
 
 
 def _results_sheet(book: Book, name: str, tables: Sequence[ResultTable]) -> Sheet:
-    texts: dict[int, list[str]] = {}
-    for table in tables:
-        for place, column in enumerate(table.columns):
-            texts.setdefault(place, ["000.000"]).extend(column.title.split(" "))
-            texts[place] += [text for row in table.rows if isinstance(text := row[place], str)]
-    sheet = book.sheet(name, list(map(_width, texts.values())), "B1" if tables[1:] else "B3")
+    widths = _widths(_result_texts(table) for table in tables)
+    sheet = book.sheet(name, widths, "B1" if tables[1:] else "B3")
     if len(tables) == 1 and tables[0].rows:
         last_column = get_column_letter(len(tables[0].columns))
         sheet.worksheet.auto_filter.ref = f"A2:{last_column}{len(tables[0].rows) + 2}"
@@ -212,7 +200,7 @@ def _definitions(tables: Sequence[ResultTable]) -> list[tuple[str, str, str]]:
 def _text_sheet(
     book: Book,
     name: str,
-    widths: Sequence[float],
+    widths: Sequence[int],
     rows: Iterable[Sequence[str]],
     header: Sequence[Sequence[str]] = (),
 ) -> Sheet:
@@ -221,10 +209,36 @@ def _text_sheet(
     for titles in header:
         sheet.add_texts(titles, "Left header")
     for term, *texts in rows:
-        sheet.add([sheet.cell(term, "Term"), *(sheet.cell(text, "Paragraph") for text in texts)])
+        cells = [sheet.cell(term, "Term"), *(sheet.cell(text, "Paragraph") for text in texts)]
+        sheet.add(cells, sum(len(wrap(line, widths[-1] - 8)) for line in texts[-1].split("\n")))
     return sheet
 
 
-def _width(texts: Iterable[str]) -> float:
-    """In Excel's unit, the width of a digit, which is half an em."""
-    return min(2 * max(map(text_width, set(texts))) + 1.5, _WIDEST_COLUMN)
+def _column_texts(table: Table) -> list[list[str]]:
+    """For each column, the texts that it must be wide enough for."""
+    stubs = [scheme.corner(table), *table.labels(ROWS)]
+    if not isinstance(table, ConfusionMatrix):
+        columns = zip(table.labels(COLUMNS), table.cells.T.tolist(), strict=True)
+        return [stubs, *([label, *(f"{v:.4}" for v in values)] for label, values in columns)]
+    widest = f"{np.nansum(table.counts):.{0 if table.is_whole else 2}f}"
+    return [
+        [*stubs, *(scheme.FACTOR + factor for factor in table.factors)],
+        *([label, widest] for label in (*table.responses, scheme.TOTAL, scheme.PRINTED_TOTAL)),
+    ]
+
+
+def _result_texts(table: ResultTable) -> list[list[str]]:
+    # A heading shares its cell with the filter's button.
+    return [
+        [f"{column.title}00", *(table.shown(row, place) for row in range(len(table.rows)))]
+        for place, column in enumerate(table.columns)
+    ]
+
+
+def _widths(tables: Iterable[Sequence[Sequence[str]]]) -> list[float]:
+    """For tables that share their columns. Excel's unit is a digit, which is half an em."""
+    ems = (
+        max(text_width(text) for texts in column for text in texts)
+        for column in zip_longest(*tables, fillvalue=())
+    )
+    return [min(max(2 * width + 2, _NARROWEST_COLUMN), _WIDEST_COLUMN) for width in ems]

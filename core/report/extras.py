@@ -1,0 +1,115 @@
+"""The sections that only some studies have: features, costs, transcripts and classifiers."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from misheard.core import progress
+from misheard.core.charts import features as feature_charts
+from misheard.core.errors import MisheardError
+from misheard.core.feature_set import FeatureSet
+from misheard.core.measures.cost import cost
+from misheard.core.measures.feature_tables import sinfa_table, transmission_table
+from misheard.core.measures.merging import gaps
+from misheard.core.phonetics.features import feature_set
+from misheard.core.recognition.cost_tables import cost_table
+from misheard.core.recognition.score_tables import score_table
+from misheard.core.recognition.scoring import scored
+from misheard.core.recognition.training import train_in
+from misheard.core.report import methods
+from misheard.core.report.model import Section
+from misheard.core.report.plan import Plan
+from misheard.core.results import ResultTable
+from misheard.core.study import Item
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+def features_section(plan: Plan) -> Section:
+    def tables(features: FeatureSet) -> list[ResultTable]:
+        subjects = plan.subjects or plan.study.matrices
+        # If it covers none, the table's refusal says what is missing.
+        covered = [matrix for matrix in subjects if not gaps(matrix, features)] or subjects
+        seed = plan.seed if plan.subjects else None
+        found = [transmission_table(covered, features, seed), sinfa_table(covered, features)]
+        return [_narrowed(table) for table in found] if plan.for_print else found
+
+    sets = _feature_sets(plan) if plan.study.matrices else []
+    section, used = _of_each("Features", sets, tables)
+    has_intervals = any(
+        row[place] is not None
+        for table in section.tables
+        for place, column in enumerate(table.columns)
+        if column.id.endswith("_low")
+        for row in table.rows
+    )
+    said = methods.of_features(used, has_intervals)
+    return replace(section, methods=said, is_random=has_intervals)
+
+
+def costs_section(plan: Plan) -> Section:
+    matrices = [*plan.study, *plan.pools]
+    section, used = _of_each(
+        "Costs",
+        plan.study.costs if matrices else (),
+        lambda costs: [cost_table([cost(matrix, costs) for matrix in matrices])],
+    )
+    return replace(section, methods=methods.of_costs(used))
+
+
+def transcripts_section(plan: Plan) -> Section:
+    scorings = plan.study.scorings
+    section, used = _of_each("Transcripts", scorings, lambda each: [score_table(scored(each))])
+    return replace(section, methods=methods.of_scorings(used))
+
+
+def classifiers_section(plan: Plan) -> Section:
+    study = plan.study
+    ready = [training for training in study.trainings if training.label and training.using]
+    section, used = _of_each("Classifiers", ready, lambda each: [train_in(study, each).table])
+    return replace(section, methods=methods.of_trainings(used))
+
+
+def _of_each(
+    title: str, items: Sequence[ItemT], tabulate: Callable[[ItemT], list[ResultTable]]
+) -> tuple[Section, list[ItemT]]:
+    """The section, and the items that gave results. One that can't doesn't stop the report."""
+    tables, remarks, used = [], [], []
+    for item in progress.tracked(items):
+        try:
+            tables += tabulate(item)
+        except MisheardError as error:
+            remarks.append(f"“{item.name}” is left out. {error}")
+        else:
+            used.append(item)
+    return Section(title, tables, remarks=remarks), used
+
+
+def _feature_sets(plan: Plan) -> list[FeatureSet]:
+    """The study's own sets, and the built-in ones that its figures show."""
+    study = plan.study
+    sets = {features.name: features for features in study.feature_sets}
+    for chart in (chart for figure in study.figures for chart in figure.charts):
+        if any(kind.id == chart.kind for kind in feature_charts.KINDS):
+            with suppress(MisheardError):  # The figure will say what it lacks.
+                found = feature_set(
+                    str(chart.options.get("features", "")), study, study.feature_sets
+                )
+                sets.setdefault(found.name, found)
+    return list(sets.values())
+
+
+def _narrowed(table: ResultTable) -> ResultTable:
+    """For a page: intervals for the relative transmission only, and only SINFA's choices."""
+    kept = [
+        place
+        for place, column in enumerate(table.columns)
+        if not column.id.startswith(("transmitted_", "correct_")) and column.id != "chosen"
+    ]
+    rows = [
+        [row[place] for place in kept]
+        for row, record in zip(table.rows, table.records(), strict=True)
+        if record.get("chosen", True)
+    ]
+    return replace(table, columns=[table.columns[place] for place in kept], rows=rows)

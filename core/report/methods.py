@@ -1,0 +1,217 @@
+"""The sentences of the methods paragraph. Each says only what its arguments show was done."""
+
+from collections.abc import Iterable, Sequence
+
+from misheard.core import __version__
+from misheard.core.cost_matrix import CostMatrix
+from misheard.core.feature_set import FeatureSet
+from misheard.core.inference.chance import DEALS, THESE_LISTENERS, Chances
+from misheard.core.inference.contrasts import Contrasts
+from misheard.core.inference.estimates import DRAWS, Estimates
+from misheard.core.inference.matching import THINNINGS
+from misheard.core.matrix import ConfusionMatrix, correct_by_label
+from misheard.core.recognition.measurements import FOLDS
+from misheard.core.recognition.tokens import Training
+from misheard.core.recognition.transcripts import Scoring
+from misheard.core.report.model import Section
+from misheard.core.report.plan import Weighting
+from misheard.core.results import ResultTable
+from misheard.core.study import Item, Study
+from misheard.core.text import counted, listing, marked
+
+# By the words that cite them.
+_REFERENCES = {
+    "(Holm, 1979)": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
+    "Scandinavian Journal of Statistics, 6, 65–70.",
+    "(Juang, n.d.)": "Juang, B. H. (n.d.). Not all errors are created equal: Error discrimination "
+    "may be good and necessary [Slides]. Georgia Institute of Technology.",
+    "(Miller and Nicely, 1955)": "Miller, G. A., and Nicely, P. E. (1955). An analysis of "
+    "perceptual confusions among some English consonants. Journal of the Acoustical Society of "
+    "America, 27, 338–352.",
+    "(van Son, 1994)": "van Son, R. J. J. H. (1994). A method to quantify the error distribution "
+    "in confusion matrices. Proceedings of the Institute of Phonetic Sciences, University of "
+    "Amsterdam, 18, 41–63.",
+    "(Wang and Bilger, 1973)": "Wang, M. D., and Bilger, R. C. (1973). Consonant confusions in "
+    "noise: A study of perceptual features. Journal of the Acoustical Society of America, 54, "
+    "1248–1266.",
+}
+
+
+def paragraph(sections: Sequence[Section], seed: int) -> tuple[str, list[str]]:
+    """The whole paragraph, and the works that it cites."""
+    sentences = [sentence for section in sections for sentence in section.methods]
+    if not sentences:
+        return "", []
+    seeded = f", with random seed {seed}" if any(section.is_random for section in sections) else ""
+    text = " ".join([*sentences, f"All was computed with Misheard {__version__}{seeded}."])
+    return text, [reference for words, reference in _REFERENCES.items() if words in text]
+
+
+def of_measures(study: Study) -> list[str]:
+    shares = sum(matrix.is_shares for matrix in study)
+    marked_by_hand = sum(
+        bool((m.correct != correct_by_label(m.stimuli, m.responses)).any()) for m in study
+    )
+    which = (
+        "the confusion matrix" if len(study) == 1 else f"each of {len(study):,} confusion matrices"
+    )
+    return _true(
+        {
+            marked(
+                f"For {which}, we computed the error rate ε, the transmitted information T in bits "
+                "(Miller and Nicely, 1955), and the error dispersions d_s and d_r, the effective "
+                "numbers of error categories per stimulus and per response (van Son, 1994)."
+            ): True,
+            f"In {_matrices(marked_by_hand)}, the correct responses were specified, rather than "
+            "taken from the labels alone.": marked_by_hand,
+            f"For {_matrices(shares)}, percentages or proportions were used as given, without "
+            "intervals or tests.": shares,
+        }
+    )
+
+
+def of_estimates(matrices: Sequence[ConfusionMatrix], found: Sequence[Estimates]) -> list[str]:
+    made = [(matrix, each) for matrix, each in zip(matrices, found, strict=True) if each.values]
+    if not made:
+        return []
+    draws = _amount(DRAWS, "draws", (each for _, each in made))
+    return _true(
+        {
+            "Because d and T are biased in small samples, corrected estimates and 95% intervals "
+            f"were taken as the median and central 95% of {draws} from a hierarchical Bayesian "
+            "model, with beta-distributed error rates and Dirichlet-distributed errors that allow "
+            "for response bias; ε was given an interval but no correction.": True,
+            "For pooled matrices, the intervals were widened to Student’s t times the jackknife "
+            "standard error (on a log scale for d), leaving out one listener or matrix at a "
+            "time.": any(len(matrix.parts) > 1 for matrix, _ in made),
+        }
+    )
+
+
+def of_comparisons(
+    weights: Weighting, chances: Sequence[Chances], tables: Sequence[ResultTable]
+) -> list[str]:
+    weighted = "equally" if weights == "equal" else "by their numbers of trials"
+    deals = _amount(DEALS, "random redistributions", chances)
+    tested = [each for each in chances if not each.undefined]
+    fixed = [THESE_LISTENERS in each.notes for each in tested]
+    is_adjusted = any(c.id.endswith("p_adjusted") for table in tables for c in table.columns)
+    return _true(
+        {
+            marked(
+                "Differences between matrices were measured by δ_s and δ_r, the effective "
+                "fractions of the errors that are not shared (van Son, 1994), with the matrices "
+                f"weighted {weighted}."
+            ): True,
+            f"The chance level of δ and its p came from {deals} of each stimulus’s errors among "
+            "the matrices, each keeping its number of errors.": chances,
+            "Between pools, listeners were also permuted (within listener where paired), with the "
+            "Pearson X² of the errors as the statistic, and the larger p is reported.": not all(
+                fixed
+            ),
+            "Without data by listener, p applies to the listeners tested only.": any(fixed),
+            "For pairs, p was adjusted for their number (Holm, 1979).": is_adjusted,
+        }
+    )
+
+
+def of_tests(found: Sequence[Contrasts], are_summed: bool) -> list[str]:
+    made = [(each, pair) for each in found for pair in each.pairs if pair.p is not None]
+    if not made:
+        return []
+    symbols = listing(dict.fromkeys(each.definition.symbol for each, _ in made))
+    factors = listing(dict.fromkeys(f"“{each.across}”" for each, _ in made))
+    tests = listing(
+        dict.fromkeys(
+            "Wilcoxon signed-rank tests (paired)"
+            if pair.paired
+            else "Mann–Whitney tests (unpaired)"
+            for _, pair in made
+        )
+    )
+    several = any(sum(pair.p is not None for pair in each.pairs) > 1 for each in found)
+    adjusted = ", adjusted for the number of pairs (Holm, 1979)" if several else ""
+    return _true(
+        {
+            f"The levels of {factors} were compared on {symbols} by two-tailed {tests}, with "
+            f"“{listing(made[0][0].unit)}” as the unit{adjusted}.": True,
+            "For each test, a listener’s counts were summed over the other factors.": are_summed,
+            "Because d depends on the number of errors, those numbers were first matched between "
+            "conditions by turning random errors into correct responses, and the median p of "
+            f"{THINNINGS} such thinnings is reported.": any(
+                p.matching == "errors" for _, p in made
+            ),
+            "Listeners for whom a measure was undefined, or who lacked a condition, were left out "
+            "of that test.": any(pair.left_out for _, pair in made),
+        }
+    )
+
+
+def of_features(sets: Sequence[FeatureSet], has_intervals: bool) -> list[str]:
+    return _true(
+        {
+            f"For the features of {_names(sets)}, transmitted information was computed on matrices "
+            "merged by each feature (Miller and Nicely, 1955), and by sequential information "
+            "analysis, choosing the largest relative transmission at each step (Wang and Bilger, "
+            "1973).": sets,
+            f"Intervals for features came from {DRAWS:,} Dirichlet draws of each merged "
+            "matrix.": has_intervals,
+        }
+    )
+
+
+def of_costs(costs: Sequence[CostMatrix]) -> list[str]:
+    sentence = (
+        f"The empirical cost (Juang, n.d.) is the sum of count times cost under {_names(costs)}, "
+        "a correct response costing 0 and an unlisted error 1."
+    )
+    return [sentence] if costs else []
+
+
+def of_scorings(scorings: Sequence[Scoring]) -> list[str]:
+    sentences = []
+    for scoring in scorings:
+        case = "ignoring case" if scoring.ignore_case else "with case distinguished"
+        skipped = f" and leaving out {listing(scoring.skipped)}" if scoring.skipped else ""
+        weighted = ""
+        if weights := scoring.weights:
+            kind = "−ln P from the frequencies" if weights.are_frequencies else "the weights"
+            weighted = f", and mis-information (Juang, n.d.) with {kind} in “{weights.name}”"
+        sentences.append(
+            f"“{scoring.name}” was aligned with its reference, {case}{skipped}, to give the word "
+            f"error rate{weighted}."
+        )
+    return list(dict.fromkeys(sentences))
+
+
+def of_trainings(trainings: Sequence[Training]) -> list[str]:
+    sentences = []
+    for training in trainings:
+        steps = ["log-transformed"] * training.log + ["z-scored by speaker"] * training.normalise
+        prepared = f" ({listing(steps)})" if steps else ""
+        costs = f"the costs “{training.costs}”" if training.costs else "uniform costs"
+        folds = f" that never split a level of “{training.speaker}”" if training.speaker else ""
+        sentences.append(
+            f"Gaussian classifiers with {training.covariance} covariance were trained on "
+            f"{listing(training.using, 20)}{prepared} by maximum likelihood and by minimum "
+            f"classification error (Juang, n.d.), and judged under {costs} on held-out tokens, in "
+            f"up to {FOLDS} folds{folds}."
+        )
+    return sentences
+
+
+def _amount(usual: int, what: str, results: Iterable[Estimates | Chances]) -> str:
+    was_cut = any(" got only " in note for each in results for note in each.notes)
+    return f"{usual:,} {what}" + " (fewer for very large matrices)" * was_cut
+
+
+def _true(sentences: dict[str, object]) -> list[str]:
+    return [sentence for sentence, holds in sentences.items() if holds]
+
+
+def _matrices(number: int) -> str:
+    return counted(number, "matrix", "matrices")
+
+
+def _names(items: Sequence[Item]) -> str:
+    return listing(f"“{item.name}”" for item in items)

@@ -1,0 +1,88 @@
+"""Which matrices a report pools and compares, decided from the study's factors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from misheard.core.errors import MisheardError
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.pairs import MOST_MATRICES_TESTED
+from misheard.core.pools import listener_factor, pools_by, summed
+from misheard.core.study import Study
+from misheard.core.text import unused_name
+
+Weighting = Literal["equal", "trials"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    # The paper's plain values and tests, with nothing drawn at random.
+    observed: bool = False
+    weights: Weighting = "equal"
+    # For Word and LaTeX, which want a few narrow columns where a spreadsheet wants them all.
+    for_print: bool = False
+
+    @property
+    def seed(self) -> int | None:
+        return None if self.observed else self.study.seed
+
+    @cached_property
+    def unit(self) -> str:
+        """The factor that names the listeners, or ""."""
+        return listener_factor(list(self.study.factors), self.study.unit)
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """The factors to pool by. A few matrices with no listeners speak for themselves."""
+        if not self.unit and len(self.study) <= MOST_MATRICES_TESTED:
+            return []
+        return [
+            factor
+            for factor, levels in self.study.factors.items()
+            if factor != self.unit and 2 <= len(levels) <= MOST_MATRICES_TESTED
+        ]
+
+    @property
+    def pools(self) -> Sequence[ConfusionMatrix]:
+        """The study's own pools, and one for each level of a condition that has none."""
+        return self._pooling[0]
+
+    @property
+    def remarks(self) -> Sequence[str]:
+        """Why some pool could not be made."""
+        return self._pooling[1]
+
+    @property
+    def subjects(self) -> Sequence[ConfusionMatrix]:
+        """What the longer tables are about: the matrices if they are few, and the pools."""
+        few = len(self.study) <= MOST_MATRICES_TESTED
+        return [*(self.study if few else ()), *self.pools]
+
+    @cached_property
+    def _pooling(self) -> tuple[list[ConfusionMatrix], list[str]]:
+        study = self.study
+        pools: list[ConfusionMatrix] = []
+        remarks = []
+        for pool in study.pools:
+            try:
+                pools.append(study[pool.name])
+            except MisheardError as error:
+                remarks.append(f"The pool “{pool.name}” is left out. {error}")
+        for factor in self.conditions or [""] * (bool(self.unit) and len(study) > 1):
+            try:
+                pools += [
+                    replace(made, name=unused_name(made.name, set(study.by_name)))
+                    for made in self._pools_by(factor)
+                    if not any(made.parts == pool.parts for pool in pools)
+                ]
+            except MisheardError as error:
+                remarks.append(f"Nothing is pooled by “{factor or self.unit}”. {error}")
+        return pools, remarks
+
+    def _pools_by(self, factor: str) -> list[ConfusionMatrix]:
+        if not factor:
+            return [summed(self.study.matrices, "All pooled", self.unit)]
+        pools = pools_by(self.study.matrices, factor, self.unit)
+        return [replace(pool, name=f"{factor}: {pool.name}") for pool in pools]
