@@ -4,14 +4,7 @@ Names load when first used, so that a command pays only for what it needs.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from misheard.core.errors import MisheardError as MisheardError
-    from misheard.core.matrix import ConfusionMatrix as ConfusionMatrix
-    from misheard.core.measures.comparing import compare as compare
-    from misheard.core.measures.measuring import measure as measure
-    from misheard.core.study import Study as Study
+from typing import Any
 
 __version__ = "0.1.0"
 
@@ -21,18 +14,34 @@ _HOMES = {
     "FeatureSet": "feature_set",
     "MisheardError": "errors",
     "Study": "study",
+    "Transcript": "recognition.transcripts",
+    "Weights": "recognition.weights",
     "breakdown": "measures.breakdown",
     "chance": "inference.chance",
     "compare": "measures.comparing",
+    "contrasts": "inference.contrasts",
+    "cost": "measures.cost",
+    "decide": "recognition.decisions",
+    "differing_cells": "inference.cells",
     "estimate": "inference.estimates",
     "measure": "measures.measuring",
+    "pools_by": "pools",
     "read": "formats.reading",
+    "read_costs": "formats.cost_files",
+    "read_tokens": "formats.token_files",
+    "read_transcript": "formats.transcript_files",
+    "read_weights": "formats.word_files",
+    "relabel": "categories.relabelling",
+    "reread": "recognition.decisions",
+    "score": "recognition.scoring",
+    "to_counts": "shares",
+    "train": "recognition.training",
     "write": "formats.writing",
 }
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

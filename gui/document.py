@@ -32,11 +32,20 @@ class Document(QObject):
     refused = Signal(str)
     # What was done, when it has no other visible effect: "Exported vowels.pdf".
     announced = Signal(str)
+    # An edit, an undo or a save has changed what is unsaved.
+    unsaved_changed = Signal()
 
     def __init__(self, study: Study | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.undo_stack = QUndoStack(self)
         self._state = _settled(Study() if study is None else study, ())
+        # Through a signal of our own, which is silent by the time the stack is destroyed.
+        self.undo_stack.indexChanged.connect(self.unsaved_changed)
+        self.undo_stack.cleanChanged.connect(self.unsaved_changed)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self.undo_stack.isClean()
 
     @property
     def study(self) -> Study:

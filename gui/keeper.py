@@ -26,7 +26,7 @@ class Keeper(QObject):
         self._document, self._window = document, window
         self.origin = Origin()
         self.recovery = Recovery(document, lambda: self.origin, self)
-        document.undo_stack.cleanChanged.connect(self._show_title)
+        document.unsaved_changed.connect(self._show_title)
         self._show_title()
 
     @property
@@ -72,7 +72,7 @@ class Keeper(QObject):
 
     def may_drop_study(self) -> bool:
         finish_typing()
-        if self._document.undo_stack.isClean():
+        if not self._document.is_unsaved:
             return True
         answer = ask(
             self._window,
@@ -129,7 +129,7 @@ class Keeper(QObject):
 
     def _show_title(self) -> None:
         self._window.setWindowTitle(f"{self.title.replace('[*]', '[*][*]')}[*] – Misheard")
-        self._window.setWindowModified(not self._document.undo_stack.isClean())
+        self._window.setWindowModified(self._document.is_unsaved)
 
 
 def finish_typing() -> None:

@@ -96,8 +96,7 @@ class Recovery(QObject):
         # Not restarted by later edits: steady typing must not put it off.
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._keep_in_background)
-        document.undo_stack.indexChanged.connect(self._schedule)
-        document.undo_stack.cleanChanged.connect(self._schedule)
+        document.unsaved_changed.connect(self._schedule)
 
     def keep_now(self) -> None:
         self._writer()()
@@ -110,7 +109,7 @@ class Recovery(QObject):
             self._folder.delete()
 
     def _schedule(self) -> None:
-        if self._document.undo_stack.isClean():
+        if not self._document.is_unsaved:
             self.discard()
         elif not self._timer.isActive():
             self._timer.start()

@@ -25,7 +25,7 @@ def published(name):
     """A published table, read without the product's own readers."""
     text = (PUBLISHED / name).with_suffix(".csv").read_text(encoding="utf-8")
     header, *rows = csv.reader(text.splitlines())
-    counts = [[np.nan if cell == "*" else float(cell) for cell in row[1:]] for row in rows]
+    counts = [[np.nan if cell == "*" else float(cell or 0) for cell in row[1:]] for row in rows]
     return ConfusionMatrix(counts, [row[0] for row in rows], header[1:], name=Path(name).stem)
 
 

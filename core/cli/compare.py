@@ -86,7 +86,7 @@ def command(
             "undefined": comparison.undefined,
             "pooled": measure(comparison.pooled).as_dict(),
             "chance": {id: c._asdict() for id, c in (chances.values if chances else {}).items()},
-            **{"pairs": table.records() for table in by_pair},
+            "pairs": [record for table in by_pair for record in table.records()],
             "notes": [plain(note) for note in sheet.notes],
         }
     )

@@ -51,9 +51,9 @@ class TableGrid(QTableView):
         # Where a run of Tabs began: Enter goes back there, on the next row.
         self._run_start: int | None = None
         self.setAccessibleName(name)
+        self.headers = LabelHeader(self, ROWS), LabelHeader(self, COLUMNS)
         self.setModel(self.cells)
         self.setItemDelegate(self._delegate)
-        self.headers = LabelHeader(self, ROWS), LabelHeader(self, COLUMNS)
         self.setVerticalHeader(self.headers[ROWS])
         self.setHorizontalHeader(self.headers[COLUMNS])
         self.headers[ROWS].setDefaultSectionSize(cells.row_height() - 2)

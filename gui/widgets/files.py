@@ -25,17 +25,25 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     return next(iter(_answer(dialog)), None)
 
 
-def ask_save_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` is {".pdf": "PDF", …}. The path has one of those endings, which is remembered."""
+def ask_save_path(
+    parent: QWidget, title: str, name: str | Path, kinds: Mapping[str, str], prefer: str = ""
+) -> Path | None:
+    """`kinds` is {".pdf": "PDF", …}. The path has one of those endings, which is remembered.
+
+    A path as the name starts the dialog in its folder.
+    """
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     memory = f"ending/{''.join(kinds)}"
-    suffix = settings.recall(memory) if settings.recall(memory) in kinds else next(iter(kinds))
+    suffix = next(end for end in (prefer, settings.recall(memory), *kinds) if end in kinds)
     dialog = _dialog(parent, title)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     dialog.selectNameFilter(next(text for text, ending in filters.items() if ending == suffix))
     dialog.setDefaultSuffix(suffix)
     dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
+    if isinstance(name, Path):
+        dialog.setDirectory(str(name.parent))
+        name = name.stem
     dialog.selectFile(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name) + suffix)
     for path in _answer(dialog):
         if path.suffix.lower() not in map(str.lower, kinds):
