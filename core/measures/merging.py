@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +31,15 @@ class Classes:
     # LEFT_OUT for a stimulus with no value.
     of_rows: Indices
     of_columns: Indices
+    knows_responses: bool
 
-    @property
+    @cached_property
     def correct(self) -> Bools:
-        return np.eye(self.of_rows.max() + 1, len(self.names), dtype=bool)
+        return np.eye(max(self.of_rows.max() + 1, 1), len(self.names), dtype=bool)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return LEFT_OUT in self.of_rows
 
     def merged(self, cells: Floats) -> Floats:
         """A stack of matrices (…, stimuli, responses) summed into (…, classes, classes)."""
@@ -43,9 +48,11 @@ class Classes:
         rows = np.equal.outer(np.arange(height), self.of_rows[kept]).astype(float)
         columns = np.equal.outer(self.of_columns, np.arange(width)).astype(float)
         known = cells[..., kept, :]
-        merged = rows @ np.nan_to_num(known) @ columns
-        # An unknown count makes only its own class unknown.
-        return np.where(rows @ np.isnan(known) @ columns > 0, np.nan, merged)
+        unknown = np.isnan(known)
+        merged = rows @ np.where(unknown, 0.0, known) @ columns
+        if unknown.any():  # Such a count makes only its own merged cell unknown.
+            merged[rows @ unknown @ columns > 0] = np.nan
+        return merged
 
 
 def classes(matrix: ConfusionMatrix, features: FeatureSet) -> Sequence[Classes]:
@@ -53,10 +60,21 @@ def classes(matrix: ConfusionMatrix, features: FeatureSet) -> Sequence[Classes]:
     return _coding(matrix, features).classes
 
 
+def has_values(matrix: ConfusionMatrix, by: Classes) -> bool:
+    """Whether this one feature can be measured."""
+    return by.knows_responses and not (by.has_gaps and LEFT_OUT in by.of_rows[presented(matrix)])
+
+
 def gaps(matrix: ConfusionMatrix, features: FeatureSet) -> list[str]:
     """The stimuli that were presented but lack a value for some feature."""
     lacking = (_coding(matrix, features).rows == "").any(axis=1) & presented(matrix)
     return [matrix.stimuli[row] for row in np.flatnonzero(lacking)]
+
+
+def other_responses(matrix: ConfusionMatrix, features: FeatureSet) -> list[str]:
+    """The responses that were given but lack a value for some feature."""
+    lacking = (_coding(matrix, features).columns == "").any(axis=1) & (matrix.column_totals != 0)
+    return sorted(matrix.responses[column] for column in np.flatnonzero(lacking))
 
 
 def presented(matrix: ConfusionMatrix) -> Bools:
@@ -89,13 +107,10 @@ def check_cover(matrix: ConfusionMatrix, features: FeatureSet) -> None:
 
 def cover_notes(matrix: ConfusionMatrix, features: FeatureSet) -> list[str]:
     """What was done with the labels that need no values."""
-    coding = _coding(matrix, features)
-    given = (coding.columns == "").any(axis=1) & (matrix.column_totals != 0)
-    others = sorted(matrix.responses[column] for column in np.flatnonzero(given))
-    notes = []
-    if others:
+    rows, notes = _coding(matrix, features).rows, []
+    if others := other_responses(matrix, features):
         notes.append(f"A response with no feature value is a class of its own: {listing(others)}.")
-    if INSERTION in matrix.stimuli and (coding.rows[matrix.stimuli.index(INSERTION)] == "").any():
+    if INSERTION in matrix.stimuli and (rows[matrix.stimuli.index(INSERTION)] == "").any():
         notes.append("Insertions have no stimulus, and are left out.")
     return notes
 
@@ -153,4 +168,5 @@ def _classes(rows: Values, columns: Values, responses: Labels) -> Classes:
         tuple(names),
         np.array([places.get(value, LEFT_OUT) for value in rows]),
         np.array([places[v] if v else own[r] for v, r in zip(columns, responses, strict=True)]),
+        len(own) < len(responses),
     )

@@ -9,10 +9,11 @@ import numpy as np
 
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
-from misheard.core.labels import DELETION, INSERTION, Labels
+from misheard.core.labels import DELETION, INSERTION, Labels, match_labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.merging import gaps
+from misheard.core.measures.merging import gaps, other_responses
 from misheard.core.phonetics.chart import Consonant, Vowel, describe
+from misheard.core.table import NEW, ROWS
 from misheard.core.text import listing
 
 MILLER_NICELY = "Miller and Nicely"
@@ -25,7 +26,7 @@ _MILLER_NICELY_SEGMENTS = "ptkfθsʃbdɡvðzʒmn"
 _MILLER_NICELY_CLASSES = {
     "voicing": {"voiceless": "ptkfθsʃ", "voiced": "bdɡvðzʒmn"},
     "nasality": {"oral": "ptkfθsʃbdɡvðzʒ", "nasal": "mn"},
-    "affrication": {"stop": "ptkbdɡmn", "fricative": "fθsʃvðzʒ"},
+    "affrication": {"closed": "ptkbdɡmn", "fricative": "fθsʃvðzʒ"},
     "duration": {"short": "ptkfθbdɡvðmn", "long": "sʃzʒ"},
     "place": {"front": "pfbvm", "middle": "tθsdðzn", "back": "kʃɡʒ"},
 }
@@ -37,13 +38,15 @@ _ALWAYS: dict[type, tuple[str, ...]] = {
 
 
 def feature_set(
-    name: str, matrices: Iterable[ConfusionMatrix], own: Sequence[FeatureSet] = ()
+    name: FeatureSet | str, matrices: Iterable[ConfusionMatrix], own: Sequence[FeatureSet] = ()
 ) -> FeatureSet:
     """One of the `own` sets, or a built-in one made for the labels of these matrices.
 
     Spelling is free: `miller-nicely`, `Miller & Nicely 1955`, `vowels`, `ipa`. With no name, it
-    is the set that suits the matrices best.
+    is the set that suits the matrices best. A set itself is passed through.
     """
+    if isinstance(name, FeatureSet):
+        return name
     given = list(matrices)
     if not name:
         return _best(given, [*reversed(own), *suitable_sets(given)])
@@ -68,10 +71,12 @@ def name_key(name: str) -> str:
 
 
 def suitable_sets(matrices: Sequence[ConfusionMatrix]) -> list[FeatureSet]:
-    """The built-in sets for the kinds of sound that these stimuli are, or else a blank one."""
+    """The built-in sets for the kinds of sound that these stimuli are."""
     stimuli = {label for side in {matrix.stimuli for matrix in matrices} for label in side}
     kinds = {type(describe(label)) for label in stimuli}
-    names = [MILLER_NICELY, IPA_CONSONANTS] if Consonant in kinds else []
+    fits = any(not gaps(matrix, _miller_nicely()) for matrix in distinct(matrices))
+    names = [MILLER_NICELY] if fits and kinds - {type(None)} else []
+    names += [IPA_CONSONANTS] if Consonant in kinds else []
     names += [IPA_VOWELS] if Vowel in kinds else []
     names += [IPA_CHART] if {Consonant, Vowel} <= kinds else []
     labels = _labels(matrices)
@@ -84,15 +89,33 @@ def blank_set(matrices: Sequence[ConfusionMatrix]) -> FeatureSet:
     return FeatureSet(np.full((len(labels), 1), ""), labels, ("feature 1",), name="Features")
 
 
+def with_missing_segments(features: FeatureSet, matrices: Sequence[ConfusionMatrix]) -> FeatureSet:
+    """With a blank row for each stimulus that has no values and no row to put them in."""
+    lacking = tuple(dict.fromkeys(label for it in matrices for label in gaps(it, features)))
+    places = match_labels(lacking, features.segments)
+    new = [label for label, place in zip(lacking, places, strict=True) if place is None]
+    picks = [*range(len(features.segments)), *[NEW] * len(new)]
+    return features.rearranged(ROWS, picks, [*features.segments, *new])
+
+
 def _best(matrices: Sequence[ConfusionMatrix], sets: Sequence[FeatureSet]) -> FeatureSet:
-    """The first of the sets that leave the fewest stimuli without values."""
-    distinct = {(matrix.stimuli, matrix.responses): matrix for matrix in matrices}.values()
+    """The first of the sets that leave the fewest stimuli, then responses, without values."""
     if not sets:
         raise MisheardError(
             "The labels are not IPA, so their features are not known. Convert them to IPA, or "
             "give a feature set of your own."
         )
-    return min(sets, key=lambda it: sum(len(gaps(matrix, it)) for matrix in distinct))
+    tried = distinct(matrices)
+
+    def misses(features: FeatureSet) -> list[int]:
+        return [sum(len(of(it, features)) for it in tried) for of in (gaps, other_responses)]
+
+    return min(sets, key=misses)
+
+
+def distinct(matrices: Iterable[ConfusionMatrix]) -> list[ConfusionMatrix]:
+    """One matrix for each set of labels: enough to see which features fit a large study."""
+    return list({(matrix.stimuli, matrix.responses): matrix for matrix in matrices}.values())
 
 
 def _labels(matrices: Sequence[ConfusionMatrix]) -> Labels:

@@ -1,0 +1,3 @@
+"""The Features panel."""
+
+from misheard.gui.panels.features.panel import FeaturesPanel as FeaturesPanel
