@@ -109,11 +109,13 @@ def estimate(matrix: ConfusionMatrix, seed: int = DEFAULT_SEED, draws: int = DRA
     return Estimates(values, undefined, cautions, notes)
 
 
-def estimate_quantity(quantity: Quantity, matrix: ConfusionMatrix, seed: int) -> Estimate | None:
+def estimate_quantity(
+    quantity: Quantity, matrix: ConfusionMatrix, seed: int, draws: int = DRAWS
+) -> Estimate | None:
     """Any quantity of the catalogue. None if it has no interval, here or at all."""
     id = quantity.definition.id
     if id in ESTIMATED:
-        return estimate(matrix, seed).values.get(id)
+        return estimate(matrix, seed, draws).values.get(id)
     found = quantity.estimate(matrix, seed) if quantity.estimate else None
     if found is None or len(listeners := _listeners(matrix)) < 2:
         return found
@@ -124,6 +126,11 @@ def estimate_quantity(quantity: Quantity, matrix: ConfusionMatrix, seed: int) ->
 
 def has_interval(quantity: Quantity) -> bool:
     return quantity.definition.id in ESTIMATED or quantity.estimate is not None
+
+
+def is_corrected(quantity: Quantity) -> bool:
+    """Whether its estimate is other than its observed value."""
+    return quantity.definition.id in ESTIMATED and quantity.definition.id != "error_rate"
 
 
 def summarise_draws(

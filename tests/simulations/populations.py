@@ -85,7 +85,7 @@ class Population:
 
         return changed(brentq(lambda power: changed(power).truth[id] - wanted, 0.2, 5))
 
-    def listener(self, rng, habits=None):
+    def listener(self, rng, habits=None, conformity=5):
         """One listener, with an error rate and favourite confusions of their own.
 
         Listeners average out to the population. Give `habits` (a seed) to meet one again.
@@ -93,7 +93,7 @@ class Population:
         own = rng if habits is None else np.random.default_rng(habits)
         skill = own.uniform(-0.6, 0.6)
         rates = self.rates + skill * np.minimum(self.rates, 1 - self.rates)
-        weights = own.standard_gamma(5 * self.pattern)
+        weights = own.standard_gamma(conformity * self.pattern)
         return self.with_errors(rates, weights / np.maximum(weights.sum(1, keepdims=True), 1e-300))
 
 

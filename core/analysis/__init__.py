@@ -1,0 +1,1 @@
+"""A whole study by its factors: the choices, the table and the tests of the Study panel."""

@@ -1,0 +1,85 @@
+"""Every test that suits the chosen measures and factors."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from misheard.core.analysis.choices import Analysis
+from misheard.core.errors import MisheardError
+from misheard.core.inference.contrasts import contrasts
+from misheard.core.inference.correlation import Correlation, correlation
+from misheard.core.inference.estimates import DISPERSIONS
+from misheard.core.inference.findings import (
+    Finding,
+    contrast_findings,
+    correlation_finding,
+    findings_table,
+)
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.catalogue import Quantity
+from misheard.core.measures.measuring import measure
+from misheard.core.progress import tracked
+from misheard.core.results import ResultTable
+
+_FEWEST_LEVELS_IN_A_TREND = 3
+
+
+def study_tests(analysis: Analysis) -> ResultTable:
+    """A row for each test, with its sentence as the row's help. One that can't be made says why."""
+    findings: list[Finding] = []
+    notes = analysis.notes
+    if not analysis.across:
+        notes.append("To test conditions, give the matrices a factor, and choose it above.")
+    for quantity in tracked(analysis.quantities):
+        try:
+            for split in analysis.groups if analysis.across else ():
+                findings += _between_conditions(analysis, quantity, split)
+            if quantity.definition.id in DISPERSIONS and (
+                found := against_error_rate(analysis, quantity)
+            ):
+                findings.append(correlation_finding(found, "the error rate", analysis.units))
+        except MisheardError as error:
+            notes.append(str(error))
+    return findings_table(findings, notes)
+
+
+def listeners_in(pool: ConfusionMatrix) -> tuple[ConfusionMatrix, ...]:
+    return pool.parts or (pool,)
+
+
+def trend(analysis: Analysis, quantity: Quantity, split: str) -> Correlation | None:
+    """The correlation with the conditions, if they are numbers."""
+    numbers, pools = analysis.numbers, analysis.pools[split]
+    if numbers is None or len(pools) < _FEWEST_LEVELS_IN_A_TREND:
+        return None
+    points = [(numbers[level], part) for level, pool in pools.items() for part in pool.parts]
+    x, parts = np.array([number for number, _ in points]), [part for _, part in points]
+    return correlation(quantity, parts, x, observed=analysis.observed, seed=analysis.seed)
+
+
+def against_error_rate(analysis: Analysis, quantity: Quantity) -> Correlation | None:
+    """Over every listener in every condition."""
+    pools = (pool for own in analysis.pools.values() for pool in own.values())
+    parts = [part for pool in pools for part in listeners_in(pool)]
+    rates = np.array([result.error_rate for result in measure(parts)], dtype=float)
+    return correlation(quantity, parts, rates, observed=analysis.observed, seed=analysis.seed)
+
+
+def _between_conditions(analysis: Analysis, quantity: Quantity, split: str) -> list[Finding]:
+    groups: Mapping[str, tuple[ConfusionMatrix, ...]] = analysis.groups[split]
+    among = f"{analysis.split} {split}" if split else ""
+    if len(groups) < 2 and split:
+        return []
+    matrices = [matrix for members in groups.values() for matrix in members]
+    tests = contrasts(
+        matrices,
+        quantity,
+        analysis.across,
+        analysis.units,
+        observed=analysis.observed,
+        seed=analysis.seed,
+    )
+    findings = contrast_findings(tests, among)
+    if found := trend(analysis, quantity, split):
+        findings.append(correlation_finding(found, analysis.across, analysis.units, among))
+    return findings

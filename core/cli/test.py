@@ -1,0 +1,90 @@
+"""`misheard test`"""
+
+from dataclasses import replace
+
+import click
+
+from misheard.core.analysis.choices import listed
+from misheard.core.cli.cost import costs_option, given_costs
+from misheard.core.cli.inputs import Inputs, reading_options
+from misheard.core.cli.output import (
+    json_option,
+    observed_option,
+    print_json,
+    print_tables,
+    seed_option,
+)
+from misheard.core.inference.contrasts import Contrast, contrasts
+from misheard.core.inference.findings import Finding, contrast_findings, findings_table
+from misheard.core.measures.catalogue import find_quantity
+from misheard.core.text import plain
+
+
+@click.command()
+@reading_options
+@click.option(
+    "--measure",
+    metavar="ID",
+    default="error_rate",
+    show_default=True,
+    help="Such as d_s, transmitted, voicing:relative or mean_cost.",
+)
+@click.option("--across", metavar="FACTOR", required=True, help="The factor of the conditions.")
+@click.option("--unit", metavar="FACTOR,...", default="", help="The factor that names listeners.")
+@costs_option
+@observed_option
+@seed_option
+@json_option
+def command(
+    inputs: Inputs,
+    measure: str,
+    across: str,
+    unit: str,
+    costs: str,
+    observed: bool,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Test whether a measure differs between conditions, across listeners or speakers."""
+    units = listed(unit)
+    study = inputs.study(also_by=[across, *units])
+    read = [note for matrix in study for note in matrix.notes]
+    if costs:
+        cost_matrix, cost_notes = given_costs(study, costs)
+        study, read = replace(study, costs=(cost_matrix,)), [*read, *cost_notes]
+    if not units and study.unit in study.factors and study.unit != across:
+        units = (study.unit,)
+    quantity, seed = find_quantity(study, measure), study.seed if seed is None else seed
+    tests = contrasts(study, quantity, across, units, observed=observed, seed=seed)
+    findings = contrast_findings(tests)
+    table = findings_table(findings, read)
+    if not as_json:
+        print_tables(table)
+        click.echo("\n" + "\n".join(plain(finding.sentence) for finding in findings))
+        return
+    print_json(
+        {
+            "measure": quantity.definition.id,
+            "across": across,
+            "unit": tests.unit,
+            "pairs": list(map(_entry, tests.pairs, findings)),
+            "notes": list(map(plain, table.notes)),
+        }
+    )
+
+
+def _entry(pair: Contrast, finding: Finding) -> dict[str, object]:
+    return {
+        "levels": pair.levels,
+        "n": pair.n,
+        "statistic": pair.statistic,
+        "p": pair.p,
+        "p_adjusted": pair.p_adjusted,
+        "paired": pair.paired,
+        "sizes": pair.sizes,
+        "left_out": pair.left_out,
+        "matched": pair.matching or None,
+        "medians": pair.medians,
+        "least_p": pair.least_p,
+        "sentence": plain(finding.sentence),
+    }

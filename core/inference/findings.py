@@ -1,0 +1,192 @@
+"""Tests and correlations in words: a row of a table, and a sentence for a paper."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from misheard.core.inference.contrasts import Contrast, Contrasts
+from misheard.core.inference.correlation import Correlation
+from misheard.core.inference.matching import Matching
+from misheard.core.inference.sampling import ALPHA
+from misheard.core.measures.registry import Definition
+from misheard.core.numbers import UNDEFINED, show
+from misheard.core.results import Column, ResultTable, Value
+from misheard.core.text import counted
+
+_PEOPLE = {"subj": "subject"} | {
+    word: word for word in ("listener", "participant", "observer", "patient", "speaker", "talker")
+}
+_MATCHED: dict[Matching, str] = {
+    "errors": "with the numbers of errors matched",
+    "trials": "with the numbers of trials matched",
+}
+_COLUMNS = (
+    Column("measure", "Measure"),
+    Column("comparison", "Comparison"),
+    Column("n", "n", "count", "The listeners (or speakers) in the test."),
+    Column("statistic", "Test", "count", "Wilcoxon's W, Mann and Whitney's U, or Spearman's ρ."),
+    Column("p", "p", "p", "Two-tailed."),
+    Column("p_adjusted", "p (Holm)", "p", "p, allowing for the number of pairs of conditions."),
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """All its text is marked text."""
+
+    row: Sequence[Value]
+    sentence: str
+    notes: Sequence[str]
+
+
+def findings_table(findings: Sequence[Finding], notes: Iterable[str] = ()) -> ResultTable:
+    said = dict.fromkeys([*notes, *(note for finding in findings for note in finding.notes)])
+    rows, sentences = [f.row for f in findings], [f.sentence for f in findings]
+    return ResultTable("Tests", _COLUMNS, rows, list(said), sentences)
+
+
+def contrast_findings(tests: Contrasts, among: str = "") -> list[Finding]:
+    """One for each pair. `among` names the part of the study that was tested, if not all."""
+    family = sum(pair.p is not None for pair in tests.pairs)
+    findings = []
+    for pair in tests.pairs:
+        sign = ">" if pair.direction > 0 else "<"
+        title = f" {sign if _differs(pair) else 'vs'} ".join(pair.levels)
+        statistic = UNDEFINED if pair.p is None else _statistic(pair)
+        row = [tests.definition.symbol, _among(title, among), pair.n, statistic]
+        sentence = _contrast_sentence(tests, pair, family, among)
+        notes = _contrast_notes(tests, pair, family)
+        findings.append(Finding([*row, pair.p, pair.p_adjusted], sentence, notes))
+    return findings
+
+
+def correlation_finding(
+    found: Correlation, against: str, unit: Sequence[str], among: str = ""
+) -> Finding:
+    symbol, rho = found.definition.symbol, show(found.rho, "decimal2")
+    verb = "did not vary significantly" if found.p > ALPHA else "rose" if found.rho > 0 else "fell"
+    details = correlation_text(found, unit)
+    sentence = f"{_subject(found.definition, among)} {verb} with {against} ({details})."
+    notes = [_too_few(found.least_p, "points")] if found.least_p > ALPHA else []
+    if found.left_out:
+        points = counted(found.left_out, "point")
+        sentence += f" {_left_out(points)} for having too few {found.matching or 'data'}."
+    title = _among(f"against {against}", among)
+    row: list[Value] = [symbol, title, found.within or found.points, f"ρ = {rho}", found.p, ""]
+    return Finding(row, sentence, notes)
+
+
+def correlation_text(found: Correlation, unit: Sequence[str]) -> str:
+    rho = f"Spearman's ρ = {show(found.rho, 'decimal2')}"
+    if found.within:
+        parts = [f"mean {rho} within {_people(found.within, unit)}", f"Wilcoxon {p_text(found.p)}"]
+    else:
+        parts = [rho, f"n = {found.points:,}", p_text(found.p)]
+    return ", ".join(filter(None, [*parts, _MATCHED.get(found.matching)]))
+
+
+def p_text(p: float | None) -> str:
+    """`p = 0.012`, or `p < 0.001`."""
+    shown = show(p, "p")
+    return f"p {shown}" if shown.startswith("<") else f"p = {shown}"
+
+
+def person(unit: Sequence[str]) -> str:
+    """What to call one level of these factors."""
+    if len(unit) != 1:
+        return "unit" if unit else "matrix"
+    return next((word for stem, word in _PEOPLE.items() if stem in unit[0].casefold()), "unit")
+
+
+def _people(number: int, unit: Sequence[str]) -> str:
+    return counted(number, person(unit), "" if unit else "matrices")
+
+
+def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str) -> str:
+    subject = _subject(tests.definition, among)
+    first, second = (_level(tests.across, level) for level in pair.levels)
+    if pair.medians is None:
+        return f"{subject} could not be compared between {first} and {second}: it is undefined."
+    medians = " and ".join(show(median, tests.definition.style) for median in pair.medians)
+    if _differs(pair):
+        claim = f"was {'higher' if pair.direction > 0 else 'lower'} for {first} than for {second}"
+    else:
+        claim = f"did not differ significantly between {first} and {second}"
+    if pair.paired:
+        test = f"Wilcoxon signed-rank test across {_people(pair.n, tests.unit)}"
+    else:
+        test = f"Mann–Whitney test on {pair.sizes[0]:,} and {_people(pair.sizes[1], tests.unit)}"
+    numbers = [test, _statistic(pair), f"two-tailed {p_text(pair.p)}"]
+    if family > 1:
+        numbers.append(f"Holm-adjusted for {family} comparisons {p_text(pair.p_adjusted)}")
+    medians = " ".join(filter(None, ["medians", medians, _MATCHED.get(pair.matching)]))
+    sentence = f"{subject} {claim} ({medians}; {', '.join(numbers)})."
+    if pair.left_out:
+        sentence += f" {_left_out(_people(pair.left_out, tests.unit))}."
+    if pair.least_p > ALPHA:
+        sentence += f" With so few, p can't go below {show(pair.least_p, 'p')}."
+    return sentence
+
+
+def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
+    symbol, people = tests.definition.symbol, _people(2, tests.unit).removeprefix("2 ")
+    notes = []
+    if pair.least_p > ALPHA:
+        notes.append(_too_few(pair.least_p if pair.p is not None else 1, people))
+    elif pair.least_p * family > ALPHA:
+        notes.append(f"There are too few {people} to be sure of any result after {family} tests.")
+    if pair.left_out:
+        notes.append(
+            f"{people.capitalize()} who can't be compared are left out: those missing from a "
+            "condition, or with an undefined value (d needs errors)."
+        )
+    if pair.matching:
+        notes.append(
+            f"{symbol} is tested {_MATCHED[pair.matching]}, because its observed value depends "
+            "on them."
+        )
+    if tests.observed and tests.definition.id != "error_rate":
+        notes.append(
+            "This is the paper's plain test. On d or T it finds differences that are not there "
+            "when conditions differ in their numbers of errors or trials."
+        )
+    if not tests.unit:
+        notes.append("No factor names the listeners, so each matrix counts as one, unpaired.")
+    if tests.without_level:
+        lacking = counted(tests.without_level, "matrix", "matrices")
+        notes.append(f"{_left_out(lacking)} for having no “{tests.across}”.")
+    return notes
+
+
+def _differs(pair: Contrast) -> bool:
+    return pair.p_adjusted is not None and pair.p_adjusted <= ALPHA
+
+
+def _statistic(pair: Contrast) -> str:
+    return f"{'W' if pair.paired else 'U'} = {show(pair.statistic, 'count')}"
+
+
+def _subject(definition: Definition, among: str) -> str:
+    name = definition.name
+    if len(definition.symbol.split()) == 1:
+        name += f" ({definition.symbol})"
+    return f"For {among}, {name}" if among else name[:1].upper() + name[1:]
+
+
+def _level(factor: str, level: str) -> str:
+    """A bare number or letter needs its factor's name."""
+    return level if len(level) > 2 and level[0].isalpha() else f"{factor} {level}"
+
+
+def _among(title: str, among: str) -> str:
+    return f"{among}: {title}" if among else title
+
+
+def _left_out(how_many: str) -> str:
+    return f"{how_many} {'was' if how_many.startswith('1 ') else 'were'} left out"
+
+
+def _too_few(least_p: float, what: str) -> str:
+    return (
+        f"There are too few {what} for any result to be significant: p can't go below "
+        f"{show(least_p, 'p')}."
+    )

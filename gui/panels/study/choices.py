@@ -1,0 +1,166 @@
+"""The controls that say what the Study panel shows. The study keeps their state."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
+
+from misheard.core.analysis.choices import DEFAULT_MEASURES, listed, settled_options
+from misheard.core.factors import level_key
+from misheard.core.figure import ChartSpec, Option
+from misheard.core.measures.catalogue import quantities
+from misheard.core.measures.registry import MEASURES, Definition
+from misheard.core.pools import listener_factor
+from misheard.core.text import compact, counted
+from misheard.gui.document import Document
+from misheard.gui.widgets.controls import STRETCH, Choice, row
+
+_WIDEST_CHOICE = 150
+
+
+def choose(document: Document, step: str, **options: Option) -> None:
+    """Change these options of the study's analysis, as one step that can be undone."""
+    spec = document.study.analysis or ChartSpec("by-condition")
+    changed = replace(spec, options=spec.options | options)
+    document.edit(step, lambda study: replace(study, analysis=changed))
+
+
+class Choices(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.options: Mapping[str, Option] = {}
+        self.measures = _menu_button("Measures", "Which numbers to show", self._fill_measures)
+        self.filter = _menu_button("Filter", "Leave some levels out", self._fill_filter)
+        self.across = Choice("Factor of the conditions")
+        self.split = Choice("Second factor, kept apart")
+        self.unit = Choice("Factor of the listeners or speakers")
+        self.unit.setToolTip("Tests, and the intervals of pools, take these as the sample.")
+        self.observed = QCheckBox("Uncorrected")
+        self.observed.setToolTip(
+            "The paper's plain values and tests, for reproducing published results."
+        )
+        for choice in (self.across, self.split, self.unit):
+            choice.setMaximumWidth(_WIDEST_CHOICE)
+        grouping = "by", self.across, "and", self.split, "  Listeners:", self.unit
+        self.setLayout(row(self.measures, *grouping, STRETCH, self.filter, self.observed))
+        self.setFocusProxy(self.measures)
+        change = partial(choose, document)
+        self.across.chosen.connect(lambda key: change("Choose the conditions", across=key))
+        self.split.chosen.connect(lambda key: change("Choose the second factor", split=key))
+        self.observed.clicked.connect(lambda on: change("Switch corrections", observed=on))
+        self.unit.chosen.connect(
+            lambda key: document.edit("Choose the listeners", lambda s: replace(s, unit=key))
+        )
+
+    def follow(self) -> None:
+        study = self._document.study
+        options = self.options = settled_options(study)
+        factors = {factor: factor for factor in study.factors}
+        others = {factor: factor for factor in factors if factor != options["across"]}
+        nobody = {} if listener_factor(list(factors)) else {"": "not named"}
+        for choice, offered, key in (
+            (self.across, factors | {"": "matrix"}, options["across"]),
+            (self.split, {"": "nothing else"} | others, options["split"]),
+            (self.unit, nobody | factors, listener_factor(list(factors), study.unit)),
+        ):
+            choice.offer(offered)
+            choice.pick(str(key))
+        self.split.setEnabled(bool(options["across"] and others))
+        self.observed.setChecked(bool(options["observed"]))
+        ids, without = listed(options["measures"]), listed(options["without"])
+        symbols = [compact(MEASURES[id].symbol) for id in ids if id in MEASURES]
+        is_short = len(symbols) == len(ids) <= 4
+        self.measures.setText(f"Measures: {', '.join(symbols) if is_short else len(ids)}")
+        self.filter.setText(f"Without {counted(len(without), 'level')}" if without else "Filter")
+        self.filter.setEnabled(bool(factors))
+
+    def _fill_measures(self, menu: QMenu) -> None:
+        records = [quantity.definition for quantity in quantities(self._document.study).values()]
+        sets: dict[str, list[Definition]] = {}
+        for record in records:
+            if record.id.startswith("features:"):
+                sets.setdefault(record.id.split(":")[1], []).append(record)
+        show = partial(choose, self._document, "Choose the measures")
+        menu.addAction("Error rate and dispersion", partial(show, measures=DEFAULT_MEASURES))
+        for name, own in sets.items():
+            ids = tuple(record.id for record in own if record.id.endswith(":relative"))
+            menu.addAction(_item(f"Feature transmission ({name})"), partial(show, measures=ids))
+        menu.addSeparator()
+        for record in records:
+            if not record.id.startswith("features:"):
+                self._add_measure(menu, record, f"{record.name}\t{record.symbol}")
+        menu.addSeparator()
+        for name, own in sets.items():
+            submenu = _submenu(menu, f"Single features ({name})")
+            for record in own:
+                self._add_measure(submenu, record, record.name)
+
+    def _add_measure(self, menu: QMenu, record: Definition, title: str) -> None:
+        is_shown = record.id in listed(self.options["measures"])
+        toggle = partial(self._toggle, "Choose the measures", "measures", record.id)
+        _add_tick(menu, title[:1].upper() + title[1:], is_shown, toggle)
+
+    def _fill_filter(self, menu: QMenu) -> None:
+        without = listed(self.options["without"])
+        leave_out = partial(choose, self._document, "Filter")
+        menu.addAction("Show everything", partial(leave_out, without=())).setEnabled(bool(without))
+        menu.addSeparator()
+        for factor, levels in self._document.study.factors.items():
+            submenu, keys = _submenu(menu, factor), [level_key(factor, level) for level in levels]
+            everything = tuple(dict.fromkeys([*without, *keys]))
+            submenu.addAction("Untick all", partial(leave_out, without=everything))
+            for level, key in zip(levels, keys, strict=True):
+                toggle = partial(self._toggle, "Filter", "without", key)
+                _add_tick(submenu, level, key not in without, toggle)
+
+    def _toggle(self, step: str, option: str, key: str) -> None:
+        keys = listed(self.options[option])
+        toggled = tuple(other for other in keys if other != key) if key in keys else (*keys, key)
+        choose(self._document, step, **{option: toggled})
+
+
+class _TickMenu(QMenu):
+    """Stays open while items are ticked."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        action = self.actionAt(event.position().toPoint())
+        if action is not None and action.isCheckable():
+            action.trigger()
+        else:
+            super().mouseReleaseEvent(event)
+
+
+def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QPushButton:
+    pushed = QPushButton(name)
+    pushed.setAccessibleName(name)
+    pushed.setToolTip(tip)
+    menu = _TickMenu(pushed)
+    pushed.setMenu(menu)
+
+    def refill() -> None:
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return pushed
+
+
+def _submenu(menu: QMenu, title: str) -> QMenu:
+    submenu = _TickMenu(_item(title), menu)
+    menu.addMenu(submenu)
+    return submenu
+
+
+def _add_tick(menu: QMenu, title: str, is_on: bool, toggle: Callable[[], None]) -> None:
+    action = menu.addAction(_item(title), toggle)
+    action.setCheckable(True)
+    action.setChecked(is_on)
+
+
+def _item(text: str) -> str:
+    return compact(text).replace("&", "&&")
