@@ -42,32 +42,32 @@ def write(
     if not isinstance(study, Study):
         study = Study().add(*([study] if isinstance(study, ConfusionMatrix) else study))
     ending = _ending(path, STUDY_FORMATS)
-    parts = _parts(ending, [only] if isinstance(only, str) else only)
+    plan = Plan(study, _checked(only, ending), observed, weights, ending in (".docx", ".tex"))
     if ending == study_file.SUFFIX:
         study_file.save(study, path)
         return []
-    if parts == {"matrices"} and ending in (".csv", PRAAT):
+    if ending in (".csv", PRAAT) and plan.wants("matrices"):
         write_tables(study.matrices, path)
         return []
 
     from misheard.core.report.building import build_report
 
-    plan = Plan(study, observed, weights, for_print=ending in (".docx", ".tex"))
-    # The first step is the computing, and the second the writing.
-    steps = progress.tracked(range(2))
-    next(steps)
-    report = build_report(plan, parts)
+    # Half of the progress bar for computing, and half for writing.
+    halves = progress.tracked(range(2))
+    next(halves)
+    report = build_report(plan)
     remarks = [remark for section in report.sections for remark in section.remarks]
-    if not report.tables and parts.isdisjoint({"matrices", "figures"}):
-        raise MisheardError(" ".join([f"The study has no {' or '.join(only)} to write.", *remarks]))
-    next(steps)
+    if not (report.tables or plan.wants("matrices") or plan.wants("figures")):
+        wanted = " or ".join(plan.only)
+        raise MisheardError(" ".join([f"The study has no {wanted} to write.", *remarks]))
+    next(halves)
     if ending == ".csv":
         content = tidy.encode(report.tables)
     elif ending == ".xlsx":
-        content = _workbook(study if "matrices" in parts else Study(), report)
+        content = _workbook(study if plan.wants("matrices") else Study(), report)
     else:
         title, draw = clean_text(Path(path).stem), draw if ending == ".docx" else None
-        content = _document(ending, list(document(plan, report, title, parts, draw)))
+        content = _document(ending, list(document(plan, report, title, draw)))
     write_atomically(path, content)
     return remarks
 
@@ -105,8 +105,8 @@ def formats_for(tables: Sequence[AnyTable]) -> Mapping[str, str]:
     return {k: name for k, name in TABLE_FORMATS.items() if k != ".csv" or not any(are_matrices)}
 
 
-def _parts(ending: str, only: Collection[str]) -> set[str]:
-    parts = set(only)
+def _checked(only: Collection[str], ending: str) -> list[str]:
+    parts = {only} if isinstance(only, str) else set(only)
     if unknown := parts - set(PARTS):
         raise MisheardError(f"There is no part “{min(unknown)}”. There are: {', '.join(PARTS)}.")
     if "figures" in parts and ending != ".docx":
@@ -114,10 +114,10 @@ def _parts(ending: str, only: Collection[str]) -> set[str]:
             "Only a Word report holds figures. “misheard figure” writes them alone."
         )
     if (parts and ending == study_file.SUFFIX) or (parts - {"matrices"} and ending == PRAAT):
-        raise MisheardError(f"A {ending} file can't hold just the {listing(only)}.")
+        raise MisheardError(f"A {ending} file can't hold just the {listing(sorted(parts))}.")
     if ending == ".csv" and "matrices" in parts and len(parts) > 1:
         raise MisheardError("A CSV file holds matrices or results, but not both. Write two files.")
-    return parts or ({"matrices"} if ending in (".csv", PRAAT) else set(PARTS))
+    return sorted(parts)
 
 
 def _workbook(study: Study, report: Report) -> bytes:

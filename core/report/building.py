@@ -1,7 +1,5 @@
 """`build_report`: every result that a study's data allow, or the parts that are asked for."""
 
-from collections.abc import Collection
-
 from misheard.core import progress
 from misheard.core.report import extras, methods, sections
 from misheard.core.report.model import Report
@@ -18,9 +16,9 @@ SECTIONS = {
 }
 
 
-def build_report(plan: Plan, parts: Collection[str] = SECTIONS) -> Report:
+def build_report(plan: Plan) -> Report:
     """The methods are those of the sections that have something in them, and of no others."""
-    made = [SECTIONS[id](plan) for id in progress.tracked([id for id in SECTIONS if id in parts])]
+    made = [SECTIONS[id](plan) for id in progress.tracked(list(filter(plan.wants, SECTIONS)))]
     filled = [section for section in made if section.tables or section.remarks]
-    pools = plan.pools if "matrices" in parts else ()
+    pools = plan.pools if plan.wants("matrices") else ()
     return Report(filled, pools, *methods.paragraph(filled, plan.study.seed))

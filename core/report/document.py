@@ -1,6 +1,6 @@
 """The report as a document: methods, results, figures, references, and the tables behind them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from misheard.core import progress
 from misheard.core.errors import MisheardError
@@ -23,26 +23,26 @@ _MOST_HEATMAPS = 6
 _CATEGORIES_IN_ONE_COLUMN = 12
 
 
-def document(
-    plan: Plan, report: Report, title: str, parts: Collection[str], draw: Draw | None
-) -> Iterator[Block]:
-    is_whole = len(parts) > 1
-    if is_whole:
+def document(plan: Plan, report: Report, title: str, draw: Draw | None) -> Iterator[Block]:
+    if not plan.only:
         yield Heading(title, 0)
     if report.methods:
         yield from (Heading("Methods"), Paragraph(report.methods))
     for section in report.sections:
         yield Heading(section.title)
-        yield from map(Paragraph, section.remarks)
+        yield from map(Paragraph, (*section.remarks, *section.prose))
         yield from map(printed, section.tables)
-    if "figures" in parts and draw and (pictures := list(_pictures(plan, draw))):
+    if draw and plan.wants("figures") and (pictures := list(_pictures(plan, draw))):
         yield from (Heading("Figures"), *pictures)
-    if "matrices" in parts:
-        yield from [Heading("Data")] * is_whole
-        yield from _data(plan.study, report.pools, unasked=is_whole)
     if report.references:
         yield Heading("References")
         yield from (Paragraph(reference, hanging=True) for reference in report.references)
+    appendix: list[Block] = [printed(t) for section in report.sections for t in section.appendix]
+    if plan.wants("matrices"):
+        appendix += _data(plan.study, report.pools, unasked=not plan.only)
+    if appendix and report.sections:
+        yield Heading("Appendix")
+    yield from appendix
 
 
 def check_size(tables: Sequence[Table]) -> None:
@@ -83,8 +83,10 @@ def _with_standard_figures(plan: Plan) -> Study:
         figures.append(Figure("Error rate and error dispersion", (chart,), FigureStyle(160)))
     for matrix in shown[:_MOST_HEATMAPS]:
         is_small = len(matrix.responses) <= _CATEGORIES_IN_ONE_COLUMN
-        style = FigureStyle(85 if is_small else 120, titled_panels=False)
-        figures.append(Figure(matrix.name, (ChartSpec("heatmap", (matrix.name,)),), style))
+        style = FigureStyle(85 if is_small else 105, titled_panels=False)
+        figures.append(
+            Figure(f"Confusions of “{matrix.name}”", (ChartSpec("heatmap", (matrix.name,)),), style)
+        )
     return plan.study.add(
         *(pool for pool in shown if pool.name not in plan.study.by_name), *figures
     )

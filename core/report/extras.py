@@ -16,7 +16,7 @@ from misheard.core.phonetics.features import feature_set
 from misheard.core.recognition.cost_tables import cost_table
 from misheard.core.recognition.score_tables import score_table
 from misheard.core.recognition.scoring import scored
-from misheard.core.recognition.training import train_in
+from misheard.core.recognition.training import FACTOR, train_in
 from misheard.core.report import methods
 from misheard.core.report.model import Section
 from misheard.core.report.plan import Plan
@@ -66,7 +66,9 @@ def transcripts_section(plan: Plan) -> Section:
 
 def classifiers_section(plan: Plan) -> Section:
     study = plan.study
-    ready = [training for training in study.trainings if training.label and training.using]
+    # Training is slow, so it is repeated only if the study has the matrices that it made.
+    is_wanted = "classifiers" in plan.only or FACTOR in study.factors
+    ready = [each for each in study.trainings if is_wanted and each.label and each.using]
     section, used = _of_each("Classifiers", ready, lambda each: [train_in(study, each).table])
     return replace(section, methods=methods.of_trainings(used))
 
@@ -87,7 +89,7 @@ def _of_each(
 
 
 def _feature_sets(plan: Plan) -> list[FeatureSet]:
-    """The study's own sets, and the built-in ones that its figures show."""
+    """The study's own sets, and the built-in ones that its figures show or that suit it."""
     study = plan.study
     sets = {features.name: features for features in study.feature_sets}
     for chart in (chart for figure in study.figures for chart in figure.charts):
@@ -97,6 +99,8 @@ def _feature_sets(plan: Plan) -> list[FeatureSet]:
                     str(chart.options.get("features", "")), study, study.feature_sets
                 )
                 sets.setdefault(found.name, found)
+    if not sets and "features" in plan.only:
+        return [feature_set("", study)]
     return list(sets.values())
 
 

@@ -1,6 +1,6 @@
 """The sentences of the methods paragraph. Each says only what its arguments show was done."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from misheard.core import __version__
 from misheard.core.cost_matrix import CostMatrix
@@ -43,13 +43,13 @@ def paragraph(sections: Sequence[Section], seed: int) -> tuple[str, list[str]]:
     if not sentences:
         return "", []
     seeded = f", with random seed {seed}" if any(section.is_random for section in sections) else ""
-    text = " ".join([*sentences, f"All was computed with Misheard {__version__}{seeded}."])
+    text = " ".join([*sentences, f"The analyses were made with Misheard {__version__}{seeded}."])
     return text, [reference for words, reference in _REFERENCES.items() if words in text]
 
 
 def of_measures(study: Study) -> list[str]:
     shares = sum(matrix.is_shares for matrix in study)
-    marked_by_hand = sum(
+    specified = sum(
         bool((m.correct != correct_by_label(m.stimuli, m.responses)).any()) for m in study
     )
     which = (
@@ -62,16 +62,16 @@ def of_measures(study: Study) -> list[str]:
                 "(Miller and Nicely, 1955), and the error dispersions d_s and d_r, the effective "
                 "numbers of error categories per stimulus and per response (van Son, 1994)."
             ): True,
-            f"In {_matrices(marked_by_hand)}, the correct responses were specified, rather than "
-            "taken from the labels alone.": marked_by_hand,
+            f"In {_matrices(specified)}, the correct responses were specified, rather than "
+            "taken from the labels alone.": specified,
             f"For {_matrices(shares)}, percentages or proportions were used as given, without "
             "intervals or tests.": shares,
         }
     )
 
 
-def of_estimates(matrices: Sequence[ConfusionMatrix], found: Sequence[Estimates]) -> list[str]:
-    made = [(matrix, each) for matrix, each in zip(matrices, found, strict=True) if each.values]
+def of_estimates(found: Mapping[ConfusionMatrix, Estimates]) -> list[str]:
+    made = [(matrix, each) for matrix, each in found.items() if each.values]
     if not made:
         return []
     draws = _amount(DRAWS, "draws", (each for _, each in made))
@@ -110,7 +110,7 @@ def of_comparisons(
                 fixed
             ),
             "Without data by listener, p applies to the listeners tested only.": any(fixed),
-            "For pairs, p was adjusted for their number (Holm, 1979).": is_adjusted,
+            "Pairwise p values were Holm-adjusted (Holm, 1979).": is_adjusted,
         }
     )
 

@@ -21,6 +21,9 @@ class Section:
     remarks: Sequence[str] = ()
     # Whether anything was drawn at random, so that the seed matters.
     is_random: bool = False
+    # For a document only: the results in words, and long tables that belong at the end.
+    prose: Sequence[str] = ()
+    appendix: Sequence[ResultTable] = ()
 
 
 @dataclass(frozen=True)

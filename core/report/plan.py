@@ -1,6 +1,6 @@
 """Which matrices a report pools and compares, decided from the study's factors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -18,11 +18,16 @@ Weighting = Literal["equal", "trials"]
 @dataclass(frozen=True)
 class Plan:
     study: Study
+    # The parts that are asked for by name. With none, it has all that apply.
+    only: Collection[str] = ()
     # The paper's plain values and tests, with nothing drawn at random.
     observed: bool = False
     weights: Weighting = "equal"
     # For Word and LaTeX, which want a few narrow columns where a spreadsheet wants them all.
     for_print: bool = False
+
+    def wants(self, part: str) -> bool:
+        return not self.only or part in self.only
 
     @property
     def seed(self) -> int | None:

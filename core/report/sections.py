@@ -8,22 +8,21 @@ from operator import attrgetter
 
 from misheard.core import progress
 from misheard.core.errors import MisheardError
-from misheard.core.inference import chance, estimates
+from misheard.core.inference import chance
 from misheard.core.inference.contrasts import contrasts
+from misheard.core.inference.estimates import estimate
 from misheard.core.inference.findings import contrast_findings, findings_table
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures import summary
 from misheard.core.measures.comparing import Comparison, compare
-from misheard.core.measures.measuring import measure
 from misheard.core.measures.pairs import MOST_MATRICES_TESTED, compare_pairs
 from misheard.core.measures.registry import COMPARISONS, MEASURES
-from misheard.core.numbers import show, show_interval
 from misheard.core.pools import pools_by
-from misheard.core.problems import problems
-from misheard.core.report import methods
+from misheard.core.report import measure_tables, methods
 from misheard.core.report.model import Section
 from misheard.core.report.plan import Plan
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.study import Study
 from misheard.core.text import listing
 
 # Beyond these, estimating each matrix would take minutes, so only the pools are estimated.
@@ -31,8 +30,7 @@ _MOST_ESTIMATED = 200
 _MOST_CELLS_ESTIMATED = 250_000
 # The pairs of this many matrices fill a few pages.
 _MOST_COMPARED = 20
-_MOST_NOTES = 20
-_IN_PRINT = ("error_rate", "d_s", "d_r", "transmitted")
+_MOST_SENTENCES = 18
 _TESTED = ("error_rate", "d_s", "d_r")
 
 
@@ -40,37 +38,26 @@ def measures_section(plan: Plan) -> Section:
     study = plan.study
     if not study.matrices:
         return Section("Measures")
-    matrices = [*study, *plan.pools]
-    remarks = list(plan.remarks)
-    estimated = [] if plan.observed else matrices
-    cells = sum(matrix.counts.size for matrix in study)
-    if (
-        estimated
-        and len(study) > 1
-        and (len(study) > _MOST_ESTIMATED or cells > _MOST_CELLS_ESTIMATED)
-    ):
+    everything, remarks = [*study, *plan.pools], list(plan.remarks)
+    estimated = [] if plan.observed else everything
+    if estimated and _is_too_large_to_estimate(study):
         estimated = list(plan.pools)
         remarks.append(
             "In a study this large, only pools get corrected estimates. The window and "
             "“misheard measure” give them for any matrix."
         )
-    found = [estimates.estimate(matrix, study.seed) for matrix in progress.tracked(estimated)]
-    has_estimates = any(each.values for each in found)
-    notes = _estimate_notes(estimated, found)
-    if plan.for_print:
-        observed = summary.measures_table(matrices, summary.MAIN_MEASURES, with_factors=False)
-        tables = [_noted(observed, "Observed measures", [_key(observed), *_data_notes(matrices)])]
-        tables += [_printed_estimates(estimated, found, notes)] if has_estimates else []
-    elif has_estimates and len(estimated) == len(matrices):
-        table = summary.measures_table(matrices, seed=plan.seed)
-        tables = [_noted(table, "Measures", [*notes, *_data_notes(matrices)])]
+    found = {matrix: estimate(matrix, study.seed) for matrix in progress.tracked(estimated)}
+    appendix = []
+    if not plan.for_print:
+        tables = measure_tables.unrounded(everything, found, study.seed)
+    elif plan.pools and len(plan.subjects) < len(everything):
+        tables = measure_tables.for_print(plan.pools, found, " of the pools")
+        appendix = measure_tables.for_print(study.matrices, found, " of each matrix")
     else:
-        tables = [_noted(summary.measures_table(matrices), "Measures", _data_notes(matrices))]
-        if has_estimates:
-            table = summary.measures_table(estimated, summary.MAIN_MEASURES, plan.seed)
-            tables.append(_noted(table, "Corrected estimates of the pools", notes))
-    said = [*methods.of_measures(study), *methods.of_estimates(estimated, found)]
-    return Section("Measures", tables, said, remarks, is_random=has_estimates)
+        tables = measure_tables.for_print(everything, found)
+    said = [*methods.of_measures(study), *methods.of_estimates(found)]
+    is_random = any(each.values for each in found.values())
+    return Section("Measures", tables, said, remarks, is_random, appendix=appendix)
 
 
 def comparisons_section(plan: Plan) -> Section:
@@ -122,7 +109,10 @@ def tests_section(plan: Plan) -> Section:
     ]
     is_random = any(pair.matching for each in found for pair in each.pairs)
     said = methods.of_tests(found, are_summed=len(study.factors) > 2)
-    return Section("Tests", tables, said, remarks, is_random)
+    prose = [sentence for table in tables for sentence in table.row_help]
+    return Section(
+        "Tests", tables, said, remarks, is_random, prose * (len(prose) <= _MOST_SENTENCES)
+    )
 
 
 def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
@@ -164,74 +154,9 @@ def _comparison_numbers(
     return ResultTable(sheet.title, columns, [row], [*sheet.notes, *reasons])
 
 
-def _printed_estimates(
-    matrices: Sequence[ConfusionMatrix], found: Sequence[estimates.Estimates], notes: Sequence[str]
-) -> ResultTable:
-    def cell(each: estimates.Estimates, id: str) -> Value:
-        if id not in each.values:
-            return None
-        (value, low, high), style = each.values[id], MEASURES[id].style
-        return f"{show(value, style)}\xa0({show_interval(low, high, style)})"
-
-    return ResultTable(
-        "Corrected estimates, with 95% intervals",
-        [Column("matrix", "Matrix"), *(MEASURES[id].column for id in _IN_PRINT)],
-        [
-            [matrix.name, *(cell(each, id) for id in _IN_PRINT)]
-            for matrix, each in zip(matrices, found, strict=True)
-        ],
-        notes,
-    )
-
-
-def _estimate_notes(
-    matrices: Sequence[ConfusionMatrix], found: Sequence[estimates.Estimates]
-) -> list[str]:
-    notes = []
-    for observed, each in zip(measure(matrices), found, strict=True):
-        doubted: dict[str, list[str]] = {}
-        for id, caution in each.cautions.items():
-            doubted.setdefault(caution, []).append(MEASURES[id].symbol)
-        cautions = [
-            f"Treat {listing(symbols)} with care: {why}." for why, symbols in doubted.items()
-        ]
-        notes.append([*summary.estimate_notes(observed, each), *cautions])
-    return [estimates.EXPLANATION, *_by_matrix(matrices, notes)]
-
-
-def _data_notes(matrices: Sequence[ConfusionMatrix]) -> list[str]:
-    """What reading left out, what looks like a typing mistake, and why a measure is undefined."""
-    notes = []
-    for observed in measure(matrices):
-        matrix, lacking = observed.matrix, dict[str, list[str]]()
-        if any(observed[id] is None for id in summary.MAIN_MEASURES):
-            for id, reason in observed.undefined.items():
-                lacking.setdefault(reason, []).append(MEASURES[id].symbol)
-        undefined = [f"No {listing(symbols, 4)}: {why}." for why, symbols in lacking.items()]
-        notes.append(
-            [*matrix.notes, *(problem.message for problem in problems(matrix)), *undefined]
-        )
-    return _by_matrix(matrices, notes)
-
-
-def _by_matrix(matrices: Sequence[ConfusionMatrix], notes: Sequence[Sequence[str]]) -> list[str]:
-    """Each note once, after the names of the matrices that it concerns."""
-    names: dict[str, list[str]] = {}
-    for matrix, own in zip(matrices, notes, strict=True):
-        for note in own:
-            names.setdefault(note, []).append(f"“{matrix.name}”")
-    lines = [
-        note if len(concerned) == len(matrices) else f"{listing(concerned, 4)}: {note}"
-        for note, concerned in names.items()
-    ]
-    more = len(lines) - _MOST_NOTES
-    return lines[:_MOST_NOTES] + [f"The window shows {more:,} more notes."] * (more > 0)
-
-
-def _key(table: ResultTable) -> str:
-    records = [MEASURES[column.id] for column in table.columns if column.id in MEASURES]
-    named = (f"{r.symbol}: {r.name}" + " (bits)" * (r.unit == "bits") for r in records)
-    return "; ".join(named) + "."
+def _is_too_large_to_estimate(study: Study) -> bool:
+    cells = sum(matrix.counts.size for matrix in study)
+    return len(study) > _MOST_ESTIMATED or (len(study) > 1 and cells > _MOST_CELLS_ESTIMATED)
 
 
 def _noted(table: ResultTable, title: str, notes: Sequence[str]) -> ResultTable:

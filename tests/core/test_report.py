@@ -13,6 +13,7 @@ from misheard.core.formats.cost_files import read_costs
 from misheard.core.formats.features import read_features
 from misheard.core.pools import Pool
 from misheard.core.progress import CancelledError, listener
+from misheard.core.recognition.tokens import Training
 from misheard.core.report.building import SECTIONS, build_report
 from misheard.core.report.model import RESULTS
 from misheard.core.report.plan import Plan
@@ -79,7 +80,7 @@ def test_the_methods_claim_nothing_random_when_nothing_was_drawn(huang):
 
 
 def test_listeners_are_pooled_and_tested_by_condition():
-    report = build_report(Plan(listeners()), ["matrices", *RESULTS])
+    report = build_report(Plan(listeners()))
     assert [pool.name for pool in report.pools] == ["condition: quiet", "condition: noise"]
     error_rates = section(report, "Tests").tables[0].records()[0]
     # All eight differ in one direction, which two of the 2⁸ ways of giving signs do.
@@ -102,13 +103,19 @@ def test_the_methods_follow_the_design():
     assert not any(words in methods for words in ("Wilcoxon", "thinning"))
 
 
+def test_in_print_the_pools_come_first_and_the_listeners_at_the_end():
+    (measures,) = build_report(Plan(listeners(), ["measures"], for_print=True)).sections
+    assert [len(table.rows) for table in measures.tables] == [2, 2]
+    assert [len(table.rows) for table in measures.appendix] == [16, 16]
+
+
 def test_a_pool_of_the_users_is_not_made_twice():
     study = listeners().add(Pool("Silence", where={"condition": "quiet"}))
     assert [pool.name for pool in Plan(study).pools] == ["Silence", "condition: noise"]
 
 
 def test_a_large_study_is_compared_and_estimated_by_condition_only():
-    report = build_report(Plan(listeners(101)), ["measures", "comparisons"])
+    report = build_report(Plan(listeners(101), ["measures", "comparisons"]))
     observed, corrected = section(report, "Measures").tables
     assert (len(observed.rows), len(corrected.rows)) == (204, 2)
     assert "only pools" in section(report, "Measures").remarks[0]
@@ -142,8 +149,19 @@ def test_a_built_in_feature_set_is_reported_if_a_figure_shows_it(huang):
     assert "IPA vowels" in section(report, "Features").tables[0].title
 
 
+def test_classifiers_are_trained_only_on_request():
+    rng = np.random.default_rng(1)
+    formants = np.repeat([300, 700], 20) + rng.normal(0, 30, 40)
+    columns = {"vowel": ("i",) * 20 + ("a",) * 20, "F1": tuple(map(str, formants))}
+    study = Study().add(Training("tokens", columns, "vowel", ("F1",)))
+    assert not build_report(Plan(study)).sections
+    report = build_report(Plan(study, ["classifiers"]))
+    assert [row["errors"] for row in report.tables[0].records()] == [0] * 4
+    assert "diagonal covariance were trained on F1" in report.methods
+
+
 def test_scored_transcripts_are_reported():
-    report = build_report(Plan(EXAMPLES["juang-digits"].load()), ["transcripts"])
+    report = build_report(Plan(EXAMPLES["juang-digits"].load(), ["transcripts"]))
     rates = [table.records()[0]["misinformation"] for table in report.tables]
     assert rates == pytest.approx([0.2551, 0.2464], abs=1e-4)
     assert "mis-information" in report.methods

@@ -36,6 +36,8 @@ def fitted(table: Printed) -> list[Part]:
     columns = list(zip(table.header, *table.rows, strict=True))
     wanted = [max(map(text_width, column)) for column in columns]
     least = [_least_width(column) for column in columns]
+    if _room(wanted, _TYPE_SIZES[0]) < 0 <= _room(wanted, _TYPE_SIZES[1]):
+        return [Part(table, _TYPE_SIZES[1], wanted)]  # One size smaller saves all wrapping.
     for points in _TYPE_SIZES:
         if _room(least, points) >= 0:
             return [Part(table, points, _widened(least, wanted, points))]

@@ -14,6 +14,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
 from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from misheard.core import progress
 from misheard.core.formats.typeset.fitting import PAGE_POINTS, Part, fitted
@@ -66,7 +67,7 @@ def encode(blocks: Sequence[Block]) -> bytes:
             case Picture():
                 numbers["Figure"] += 1
                 _add_picture(end.insert_paragraph_before(), block)
-                add(_caption("Figure", numbers["Figure"], block.caption))
+                add(_caption("Figure", numbers["Figure"], block.caption, '<w:jc w:val="center"/>'))
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
@@ -91,12 +92,15 @@ def _blank_document() -> Document:
         style.font.bold = name in ("Title", "Heading 1")
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    number = f'<w:fldSimple {nsdecls("w")} w:instr=" PAGE ">{_runs("1")}</w:fldSimple>'
+    page.footer.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
+    page.footer.paragraphs[0]._p.append(parse_xml(number))
     references = document.styles["Bibliography"].paragraph_format
     references.left_indent, references.first_line_indent = Mm(7), Mm(-7)
     return document
 
 
-def _add_picture(paragraph: docx.text.paragraph.Paragraph, picture: Picture) -> None:
+def _add_picture(paragraph: WordParagraph, picture: Picture) -> None:
     paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
     paragraph.paragraph_format.keep_with_next = True
     paragraph.paragraph_format.space_before = Pt(12)
