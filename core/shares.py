@@ -53,7 +53,7 @@ def recover_counts(
     exact = matrix.counts * trials_per_unit
     leeway = rounding_error(matrix) * trials_per_unit + _SLACK
     lowest, highest = np.maximum(np.ceil(exact - leeway), 0), np.floor(exact + leeway)
-    misfits = (lowest > highest).any(axis=1)
+    misfits: Bools = np.logical_or.reduce(lowest > highest, axis=1)
     counts = np.rint(exact)
     for row in range(len(trials)):
         if not misfits[row]:

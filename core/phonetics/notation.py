@@ -42,7 +42,7 @@ ARPABET = _pairs("""
 """)
 _STRESS = {"0": "", "1": "ˈ", "2": "ˌ"}
 
-_TRIGRAPH = re.compile("\\\\(" + "|".join(map(re.escape, TRIGRAPHS)) + ")")
+_TRIGRAPH = re.compile(r"\\([^\\]{2})")
 _XSAMPA_CODE = re.compile("|".join(map(re.escape, sorted(XSAMPA, key=len, reverse=True))))
 
 
@@ -54,7 +54,8 @@ def from_trigraphs(text: str) -> str:
     """
     if "\\" not in text:
         return text
-    return unicodedata.normalize("NFC", _TRIGRAPH.sub(lambda code: TRIGRAPHS[code[1]], text))
+    converted = _TRIGRAPH.sub(lambda code: TRIGRAPHS.get(code[1], code[0]), text)
+    return unicodedata.normalize("NFC", converted)
 
 
 def from_xsampa(text: str) -> str:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.phonetics.notation import NOTATIONS
 from misheard.core.progress import tracked
 from misheard.core.shares import could_be_shares
 from misheard.gui.actions import Action, has_current, has_matrices, perform
@@ -61,7 +62,7 @@ ACTIONS = (
            "Change categories in the selected matrices or across the study"),
     *(Action("Labels/&Convert to IPA", 1, f"From {notation}…", partial(_convert, notation),
              enabled=has_matrices, tip="Shows each new label before anything changes")
-      for notation in ("X-SAMPA", "ARPAbet", "Praat trigraphs")),
+      for notation in NOTATIONS),
     Action("Labels", 2, "&Pair unmatched labels…", _PAIR, "", has_current,
            "Say which response is correct for stimuli that match none"),
     Action("Labels", 10, "Sort in p&honetic order",

@@ -26,7 +26,8 @@ class ChangeDialog(QDialog):
         self.document = document
         self.summary = TextLabel()
         self.notice = Notice()
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._buttons = QDialogButtonBox()
+        self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.ok_button = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)

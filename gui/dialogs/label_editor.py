@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from misheard.core.phonetics.notation import from_trigraphs, from_xsampa
 from misheard.gui.dialogs.ipa_palette import IpaPalette
 from misheard.gui.fonts import label_font
+from misheard.gui.widgets.text import rich
 
-TYPING_HINTS = (
-    "F3 opens the IPA palette.",
-    "F4 turns X-SAMPA into IPA (S → ʃ).",
-    "Praat trigraphs convert as you type (\\sh → ʃ).",
+TYPING_HINT = (
+    "F3 opens the IPA palette. F4 turns X-SAMPA into IPA (S → ʃ).\n"
+    "Praat trigraphs convert as you type (\\sh → ʃ)."
 )
 
 
@@ -22,7 +22,7 @@ class LabelEdit(QLineEdit):
         super().__init__(parent)
         self.setFont(label_font())
         self.setAccessibleName("Label")
-        self.setToolTip("\n".join(TYPING_HINTS))
+        self.setToolTip(rich(TYPING_HINT))
         button = QAction(_schwa_key(self.palette()), "IPA palette (F3)", self)
         button.triggered.connect(self.show_palette)
         self.addAction(button, QLineEdit.ActionPosition.TrailingPosition)

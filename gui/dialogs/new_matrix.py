@@ -17,7 +17,7 @@ from misheard.core.phonetics.inventories import (
 from misheard.core.study import Study
 from misheard.core.text import counted, listing
 from misheard.gui.dialogs.change_dialog import ChangeDialog
-from misheard.gui.dialogs.label_editor import TYPING_HINTS, LabelEdit
+from misheard.gui.dialogs.label_editor import TYPING_HINT, LabelEdit
 from misheard.gui.fonts import label_font
 from misheard.gui.widgets.controls import STRETCH, LabelChoice
 from misheard.gui.widgets.text import TextLabel
@@ -44,7 +44,7 @@ class NewMatrixDialog(ChangeDialog):
             **{title: blank_matrix(split_labels(text)) for title, text in INVENTORIES.items()},
         }
         self.start = LabelChoice("Start from", ["Typed labels", *self._starts])
-        self.start.setMaximumWidth(480)
+        self.start.setMaximumWidth(520)
         self.stimuli, self.responses, self.name = LabelEdit(), LabelEdit(), QLineEdit()
         self.name.setFont(label_font())
         self.shares = QCheckBox("The table gives &percentages or proportions, not counts")
@@ -61,7 +61,7 @@ class NewMatrixDialog(ChangeDialog):
             field.textChanged.connect(self.refresh)
             form.addRow(caption, field)
         form.addRow("", self.shares)
-        self.lay_out(form, TextLabel(" ".join(TYPING_HINTS), muted=True), STRETCH)
+        self.lay_out(form, TextLabel(TYPING_HINT, muted=True), STRETCH)
         self.start.chosen.connect(self._start_from)
         self.stimuli.setFocus()
         self.resize(600, 310)

@@ -53,7 +53,8 @@ class PairingDialog(ChangeDialog):
             table.put(line, 0, stimulus)
             table.setCellWidget(line, 1, choice)
         table.setColumnWidth(0, 160)
-        self.rename = QCheckBox("Give each response the &label of its stimulus", checked=True)
+        self.rename = QCheckBox("Give each response the &label of its stimulus")
+        self.rename.setChecked(True)
         self._alike = [
             other
             for other in self.document.study

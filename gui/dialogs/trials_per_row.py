@@ -46,7 +46,8 @@ class TrialsDialog(ChangeDialog):
         self.table.horizontalHeader().setDefaultSectionSize(80)
         for line, stimulus in enumerate(matrix.stimuli):
             self.table.put(line, 0, stimulus)
-        self.rounding = QCheckBox("&Round counts that can't be whole", enabled=False)
+        self.rounding = QCheckBox("&Round counts that can't be whole")
+        self.rounding.setEnabled(False)
         others = counted(len(self._alike), "other table")
         self.everywhere = QCheckBox(f"&Also in the {others} of percentages with these stimuli")
         self.lay_out(
