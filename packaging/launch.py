@@ -1,0 +1,5 @@
+"""The script that PyInstaller freezes."""
+
+from misheard.gui.main import main
+
+main()
