@@ -7,14 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from misheard.core import progress
+from misheard.core.analysis.choices import listed
 from misheard.core.arrays import Floats
 from misheard.core.charts.kinds import ChartKind
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
 from misheard.core.errors import MisheardError
+from misheard.core.factors import level_numbers
 from misheard.core.feature_set import FeatureSet
 from misheard.core.figure import ChartSpec
-from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.features import FEATURE_MEASURES, estimate_transmission, transmission
 from misheard.core.measures.sinfa import sinfa
@@ -96,16 +97,16 @@ def _levels(factor: str, levels: Sequence[str]) -> tuple[Scale, Floats]:
     numbers = level_numbers(levels) if factor else None
     if numbers is None:
         return Scale(factor or "Matrix", levels), np.arange(len(levels), dtype=float)
-    return Scale(factor), numbers
+    unit = levels[0].lstrip("+-−0123456789., ")
+    return Scale(f"{factor} ({unit})" if unit else factor), np.array(list(numbers.values()))
 
 
 def _sinfa(study: Study, spec: ChartSpec) -> list[Plot]:
     matrices = shown_matrices(study, spec, MOST_PANELS)
-    features, order = _features(study, spec, matrices), spec.options.get("order", ())
-    fixed = order if isinstance(order, tuple) else str(order).split(",")
+    features, order = _features(study, spec, matrices), listed(spec.options.get("order", ()))
     plots = []
     for matrix in progress.tracked(matrices):
-        steps = sinfa(matrix, features, [name.strip() for name in fixed if name.strip()])
+        steps = sinfa(matrix, features, order)
         if not steps:
             raise MisheardError(f"No feature has two values among the stimuli of “{matrix.name}”.")
         bits = np.array([step.transmitted for step in steps])

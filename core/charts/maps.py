@@ -8,12 +8,12 @@ from misheard.core import progress
 from misheard.core.arrays import Floats
 from misheard.core.charts.features import ACROSS_HELP, MOST_PANELS, shown_matrices
 from misheard.core.charts.kinds import ChartKind
-from misheard.core.charts.model import Heatmap, Plot, Scale, Segments, Series
+from misheard.core.charts.model import Heatmap, Layer, Plot, Scale, Segments, Series
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.clustering import Dendrogram, dendrogram
-from misheard.core.measures.pairing import paired
+from misheard.core.measures.pairing import largest_cells, paired
 from misheard.core.measures.scaling import PerceptualMap, perceptual_maps
 from misheard.core.measures.similarity import METHODS, default_method, similarity
 from misheard.core.measures.similarity_tables import STRESS_KEY
@@ -24,7 +24,8 @@ from misheard.core.study import Study
 DEFAULT_ARROWS = 12
 
 _KEYS = {
-    "map": f"Sounds that are often confused lie close together. {STRESS_KEY}",
+    "map": "Sounds that are often confused lie close together. An arrow runs from a stimulus to what "
+    f"it was heard as. {STRESS_KEY}",
     "dendrogram": "The lower two branches join, the more often their sounds are confused.",
 }
 
@@ -35,24 +36,22 @@ def map_plots(
     """Maps on the same axes, with arrows from stimulus to response for the commonest confusions."""
     maps = perceptual_maps(matrices, method)
     points = np.vstack([found.points for found in maps])
+    # Side by side, maps need the room; they share one scale, and only distances mean anything.
     x, y = (
-        Scale(f"Dimension {axis + 1}", includes=(line.min(), line.max()))
-        for axis, line in enumerate(points.T)
+        Scale("" if maps[1:] else title, includes=(line.min(), line.max()), hidden=bool(maps[1:]))
+        for title, line in zip(("Dimension 1", "Dimension 2"), points.T, strict=True)
     )
-    return [
-        Plot(
-            x,
-            y,
-            [
-                *_arrows(matrix, found, arrows),
-                Series("points", *found.points.T, labels=found.labels),
-            ],
-            title=matrix.name,
-            remark=f"{found.similarity.method.name}, stress = {show(found.stress, 'decimal3')}",
-            equal_units=True,
-        )
-        for matrix, found in zip(matrices, maps, strict=True)
-    ]
+    confusions = [_commonest(*both, arrows) for both in zip(matrices, maps, strict=True)]
+    largest = max(shares.max(initial=0) for _, shares in confusions)
+    plots = []
+    for found, (ends, shares) in zip(maps, confusions, strict=True):
+        layers: list[Layer] = [Series("points", *found.points.T, labels=found.labels)]
+        remark = f"Stress {show(found.stress, 'decimal2')}"
+        if shares.size:
+            layers.insert(0, Segments(ends, arrows=True, weights=shares / largest))
+            remark += f", arrows ≥ {show(shares.min(), 'percent')}"
+        plots.append(Plot(x, y, layers, found.similarity.name, remark=remark, equal_units=True))
+    return plots
 
 
 def tree_plot(tree: Dendrogram) -> Plot:
@@ -82,25 +81,19 @@ def chart_notes(study: Study, spec: ChartSpec) -> list[str]:
     for matrix in progress.tracked(matrices):
         alike = similarity(matrix, method)
         distances = [] if spec.kind == "similarity" else alike.distance_notes
-        notes[matrix.name] = [_KEYS.get(spec.kind, alike.method.meaning), *alike.notes, *distances]
+        key = f"{alike.method.name}. {_KEYS.get(spec.kind, alike.method.meaning)}"
+        notes[matrix.name] = [key, *alike.notes, *distances]
     return gathered(notes, most=2)
 
 
-def _arrows(matrix: ConfusionMatrix, found: PerceptualMap, most: int) -> list[Segments]:
-    """The largest shares of a row, among the responses that are on the map."""
+def _commonest(matrix: ConfusionMatrix, found: PerceptualMap, most: int) -> tuple[Floats, Floats]:
+    """The ends and sizes of the largest shares of a row, among responses that are on the map."""
     rows, columns = paired(matrix)
-    shares: Floats = matrix.row_shares[np.ix_(rows, columns)] * ~np.eye(len(rows), dtype=bool)
+    shares = matrix.row_shares[np.ix_(rows, columns)] * ~np.eye(len(rows), dtype=bool)
     labels = np.array(matrix.stimuli)[rows]
-    said, heard = np.nonzero(shares)
-    ranked = np.lexsort((labels[heard], labels[said], -shares[said, heard].round(12)))[:most]
-    if not ranked.size:
-        return []
-    said, heard = said[ranked], heard[ranked]
-    points = found.points[[found.labels.index(label) for label in labels]]
-    sizes = shares[said, heard]
-    ends = np.hstack([points[said], points[heard]])
-    name = f"Heard as, in {show(sizes.min(), 'percent')} of trials or more"
-    return [Segments(ends, arrows=True, weights=sizes / sizes.max(), name=name)]
+    said, heard = largest_cells(shares, labels.tolist(), most)
+    points = found.points[np.isin(found.labels, labels)]
+    return np.hstack([points[said], points[heard]]), shares[said, heard]
 
 
 def _chosen(study: Study, spec: ChartSpec) -> tuple[list[ConfusionMatrix], str]:

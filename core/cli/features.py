@@ -1,11 +1,13 @@
 """`misheard features`: feature transmission and SINFA."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from misheard.core.analysis.choices import listed
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables, seed_option
 from misheard.core.errors import MisheardError
@@ -55,7 +57,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Which phonetic features get through."""
-    units, first = _listed(unit), _listed(order)
+    units, first = listed(unit), listed(order)
     study = inputs.study(also_by=[across, *units])
     matrices = pools_by(study, across, units or study.unit) if across else list(study)
     features = chosen_features(wanted, study)
@@ -92,12 +94,8 @@ def print_reading_notes(study: Study) -> None:
         click.echo(f"Note: {note}")
 
 
-def _listed(option: str) -> list[str]:
-    return [name.strip() for name in option.split(",") if name.strip()]
-
-
 def _entry(
-    matrix: ConfusionMatrix, features: FeatureSet, seed: int | None, fixed: list[str] | None
+    matrix: ConfusionMatrix, features: FeatureSet, seed: int | None, fixed: Sequence[str] | None
 ) -> dict[str, Any]:
     estimates = {} if seed is None else estimate_transmission(matrix, features, seed)
     by_feature = {}

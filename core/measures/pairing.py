@@ -1,5 +1,6 @@
 """The square part of a matrix: each stimulus beside its own response, wherever that sits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,14 @@ def paired(matrix: ConfusionMatrix) -> tuple[Indices, Indices]:
     alone = np.outer(correct.sum(axis=1) == 1, correct.sum(axis=0) == 1)
     rows, columns = np.nonzero(correct & alone)
     return rows, columns
+
+
+def largest_cells(values: Floats, labels: Sequence[str], most: int) -> tuple[Indices, Indices]:
+    """The rows and columns of a square's largest positive values. The alphabet breaks ties."""
+    rounded, names = values.round(12), np.array(labels)
+    rows, columns = np.nonzero(rounded > 0)
+    ranked = np.lexsort((names[columns], names[rows], -rounded[rows, columns]))[:most]
+    return rows[ranked], columns[ranked]
 
 
 def measurable(matrix: ConfusionMatrix) -> Bools:

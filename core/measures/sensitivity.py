@@ -6,7 +6,7 @@ from misheard.core.arrays import Floats, or_none, ratio
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.measures.choice import choice_model
 from misheard.core.measures.merging import presented
-from misheard.core.measures.pairing import square
+from misheard.core.measures.pairing import largest_cells, square
 from misheard.core.results import Column, ResultTable, Value
 from misheard.core.text import listing, marked
 
@@ -77,13 +77,11 @@ def sensitivity(matrix: ConfusionMatrix) -> ResultTable:
 def asymmetries(matrix: ConfusionMatrix, most: int = 10) -> ResultTable:
     """The pairs with the largest p_ij − p_ji, in the direction that is commoner."""
     pairs = square(matrix)
-    shares, labels = pairs.shares, np.array(pairs.labels)
+    shares, labels = pairs.shares, pairs.labels
     excess = np.where(pairs.offered & pairs.offered.T, shares - shares.T, 0.0)
-    said, heard = np.nonzero(excess.round(12) > 0)
-    ranked = np.lexsort((labels[heard], labels[said], -excess[said, heard].round(12)))[:most]
     rows: list[list[Value]] = [
-        [str(labels[i]), str(labels[j]), *map(float, (shares[i, j], shares[j, i], excess[i, j]))]
-        for i, j in zip(said[ranked], heard[ranked], strict=True)
+        [labels[i], labels[j], *map(float, (shares[i, j], shares[j, i], excess[i, j]))]
+        for i, j in zip(*largest_cells(excess, labels, most), strict=True)
     ]
     notes = [*pairs.notes, *([] if rows else ["No confusion is commoner in one direction."])]
     return ResultTable("Most asymmetric confusions", _ASYMMETRY_COLUMNS, rows, notes)

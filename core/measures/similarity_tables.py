@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from misheard.core.arrays import Floats, or_none
+from misheard.core.arrays import or_none
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.choice import choice_model
+from misheard.core.measures.pairing import largest_cells
 from misheard.core.measures.scaling import perceptual_maps
 from misheard.core.measures.similarity import Similarity, similarity
 from misheard.core.measures.stacking import stacked
@@ -33,29 +34,27 @@ def similarity_table(matrix: ConfusionMatrix, method: str = "") -> ResultTable:
     """The square table of similarities, as journals print it."""
     alike = similarity(matrix, method)
     columns = [Column("category", "Stimulus"), *(Column(it, it, "decimal3") for it in alike.labels)]
+    values = np.where(np.isinf(alike.values), np.nan, alike.values).tolist()
     rows: list[list[Value]] = [
-        [label, *map(or_none, line)]
-        for label, line in zip(alike.labels, _finite(alike).tolist(), strict=True)
+        [label, *map(or_none, line)] for label, line in zip(alike.labels, values, strict=True)
     ]
     return ResultTable(f"{alike.method.name}: {matrix.name}", columns, rows, _notes(alike))
 
 
 def closest_pairs(matrix: ConfusionMatrix, method: str = "") -> ResultTable:
-    """A row for each pair, the most alike first."""
+    """A row for each pair that is alike at all, the most alike first."""
     alike = similarity(matrix, method)
-    labels, values = np.array(alike.labels), _finite(alike)
-    firsts, seconds = np.triu_indices(len(labels), 1)
-    ranked = np.argsort(-alike.values[firsts, seconds], kind="stable")[:_MOST_PAIRS]
+    labels, values = alike.labels, np.triu(alike.values, 1)
     rows: list[list[Value]] = [
-        [str(labels[i]), str(labels[j]), or_none(values[i, j])]
-        for i, j in zip(firsts[ranked], seconds[ranked], strict=True)
+        [labels[i], labels[j], None if np.isinf(values[i, j]) else float(values[i, j])]
+        for i, j in zip(*largest_cells(values, labels, _MOST_PAIRS), strict=True)
     ]
     columns = [
         Column("category", "Stimulus"),
         Column("label", "and"),
         Column("similarity", alike.method.name, "decimal3", alike.method.meaning),
     ]
-    cut = [f"These are the closest {_MOST_PAIRS:,} pairs."] * (len(firsts) > _MOST_PAIRS)
+    cut = [f"These are the closest {_MOST_PAIRS:,} pairs."] * (len(rows) == _MOST_PAIRS)
     return ResultTable("Closest pairs", columns, rows, [*_notes(alike), *cut])
 
 
@@ -82,10 +81,6 @@ def map_table(matrices: Sequence[ConfusionMatrix], method: str = "") -> ResultTa
         return ResultTable(title, _MAP_COLUMNS, rows, [STRESS_KEY, *found.notes])
 
     return stacked(of, matrices)
-
-
-def _finite(alike: Similarity) -> Floats:
-    return np.where(np.isinf(alike.values), np.nan, alike.values)
 
 
 def _notes(alike: Similarity) -> list[str]:

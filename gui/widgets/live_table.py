@@ -9,6 +9,9 @@ from misheard.gui.jobs import Runner
 from misheard.gui.widgets.controls import STRETCH, JobBar, button, column, row
 from misheard.gui.widgets.results import ResultView
 
+# Qt's QWIDGETSIZE_MAX.
+_ANY_HEIGHT = 2**24 - 1
+
 
 class LiveTable(QWidget):
     def __init__(self, name: str) -> None:
@@ -29,6 +32,11 @@ class LiveTable(QWidget):
         self.results.mark_stale()
         self._enable_buttons(False)
         self.runner.start(work, self._show, self.show_message)
+
+    def fold(self, is_folded: bool) -> None:
+        """Down to its buttons, while a chart shows the same numbers."""
+        self.results.setHidden(is_folded)
+        self.setMaximumHeight(self._buttons[0].sizeHint().height() if is_folded else _ANY_HEIGHT)
 
     def show_message(self, message: str) -> None:
         self.runner.cancel()

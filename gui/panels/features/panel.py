@@ -64,6 +64,7 @@ class FeaturesPanel(Panel):
         study, kind = self.document.study, list(_VIEWS)[self.views.currentIndex()]
         self.measure.setVisible(kind == "features")
         self.order.setVisible(kind == "sinfa")
+        self.table.fold(kind == "merged")
         plain_spec = self.scope.spec(kind)
         sources = distinct(study.named(plain_spec.matrices))
         self.sets.show_for(sources)
