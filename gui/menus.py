@@ -86,7 +86,7 @@ class Menus(QObject):
         menu.aboutToShow.connect(fill)
 
     def _add_toolbar(self) -> None:
-        bar = QToolBar("Main actions", movable=False, objectName="toolbar")
+        bar = QToolBar("Main actions", movable=False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         bar.toggleViewAction().setVisible(False)
         for text in _TOOLBAR:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QScrollArea
 
 from misheard.core.examples import EXAMPLES
 from misheard.gui import settings, theme
-from misheard.gui.actions import file, perform, view
+from misheard.gui.actions import Handler, file, perform, view
 from misheard.gui.widgets import cells
 from misheard.gui.widgets.controls import STRETCH, boxed, column, row
 from misheard.gui.widgets.text import heading, plain_label, rich
@@ -59,7 +59,7 @@ class StartPage(QScrollArea):
             self._recent.addWidget(Card(path.name, str(path.parent), opener))
 
     def _beginnings(self) -> list["Card"]:
-        ways: list[tuple[str, str, Callable[[Window], object] | str]] = [
+        ways: list[tuple[str, str, Handler]] = [
             ("New matrix", "Type a table in, as in a spreadsheet", file.NEW_MATRIX),
             ("Paste a table", "From a PDF, Word, Excel, a web page or LaTeX", file.PASTE_TABLE),
             ("Open", "Studies, spreadsheets, Praat files and trial logs",

@@ -121,7 +121,7 @@ class StudyList(QTableView):
         return self._model.names.index(self._document.selection[0])
 
     def _chosen_names(self) -> list[str]:
-        spans = self.selectionModel().selection()
+        spans = cells.selected_spans(self)
         return [name for s in spans for name in self._model.names[s.top() : s.bottom() + 1]]
 
     def _tell_document(self) -> None:

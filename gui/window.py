@@ -23,13 +23,15 @@ from misheard.gui.study_list import StudyList
 from misheard.gui.widgets.controls import boxed, column, splitter
 from misheard.gui.widgets.notice import Toast
 
+_ROOMY = QSize(1440, 900)
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.document = Document(parent=self)
-        self.keeper = Keeper(self.document, self)
-        self.study_list = StudyList(self.document)
+        self.document: Document = Document(parent=self)
+        self.keeper: Keeper = Keeper(self.document, self)
+        self.study_list: StudyList = StudyList(self.document)
         self._panels: dict[str, Panel] = {}
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Panels")
@@ -129,7 +131,10 @@ class Window(QMainWindow):
             self.show_panel("Matrix").setFocus()
 
     def _restore_layout(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        room = self.screen().availableSize()
+        self.resize((room * 0.9).boundedTo(_ROOMY))
+        if self.size() != _ROOMY:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         stored = settings.settings()
         if isinstance(geometry := stored.value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 MENUS = ("&File", "&Edit", "&Table", "&Labels", "&Study", "&View", "&Help")
 
 
+# A function of the window, or the name of one as `module:function`.
+Handler = Callable[["Window"], object] | str
+
+
 def always(window: "Window") -> bool:
     return True
 
@@ -41,7 +45,7 @@ class Action:
     place: int
     text: str
     # Takes the window. A MisheardError that it raises is shown to the user.
-    run: Callable[["Window"], object] | str
+    run: Handler
     shortcut: str | QKeySequence.StandardKey = ""
     enabled: Callable[["Window"], bool] = always
     # Shown in the status bar.
@@ -55,7 +59,7 @@ def declared_actions() -> list[Action]:
     return sorted((a for module in modules for a in module.ACTIONS), key=lambda a: a.place)
 
 
-def perform(window: "Window", run: Callable[["Window"], object] | str) -> None:
+def perform(window: "Window", run: Handler) -> None:
     try:
         (resolve_name(run) if isinstance(run, str) else run)(window)
     except MisheardError as error:

@@ -11,6 +11,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.table import COLUMNS, ROWS
 from misheard.gui.document import AnyTable
+from misheard.gui.widgets.cells import selected_spans
 
 if TYPE_CHECKING:
     from misheard.gui.grid.view import TableGrid
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 def copy(grid: "TableGrid") -> bool:
     """The selected block, unrounded. Percentages keep their sign, so can't be taken for counts."""
-    spans = list(grid.selectionModel().selection())
+    spans = selected_spans(grid)
     if not spans:
         return False
     rows = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})

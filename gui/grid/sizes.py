@@ -12,8 +12,8 @@ from misheard.gui.grid.model import GridModel
 from misheard.gui.widgets.cells import shaped
 
 _WIDEST_LABEL = 150
-_NARROWEST_CELL = 34
-_SPACE = 10
+_NARROWEST_CELL = 28
+_SPACE = 9
 
 
 class Widths(NamedTuple):

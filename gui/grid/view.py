@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
 from misheard.core import edits
@@ -20,7 +27,7 @@ from misheard.gui.grid.commands import COMMANDS
 from misheard.gui.grid.delegate import CellDelegate
 from misheard.gui.grid.header import LabelHeader
 from misheard.gui.grid.model import Display, GridModel
-from misheard.gui.grid.sizes import column_widths
+from misheard.gui.grid.sizes import Widths, column_widths
 from misheard.gui.widgets import cells
 from misheard.gui.widgets.cells import Index
 
@@ -48,6 +55,7 @@ class TableGrid(QTableView):
         self.cells = GridModel(self)
         self.was_refused = False
         self._delegate = CellDelegate(self)
+        self._needed = Widths(0, 0, 0)
         # Where a run of Tabs began: Enter goes back there, on the next row.
         self._run_start: int | None = None
         self.setAccessibleName(name)
@@ -56,7 +64,6 @@ class TableGrid(QTableView):
         self.setItemDelegate(self._delegate)
         self.setVerticalHeader(self.headers[ROWS])
         self.setHorizontalHeader(self.headers[COLUMNS])
-        self.headers[ROWS].setDefaultSectionSize(cells.row_height() - 2)
         self.setEditTriggers(
             _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
         )
@@ -88,7 +95,13 @@ class TableGrid(QTableView):
         if is_another and self.state() == QAbstractItemView.State.EditingState:
             self.setFocus()  # What was being typed belongs to the table that is leaving.
         is_new_layout = self.cells.replace_table(table, display)
-        self._fit(only_widen=not (is_new_layout or is_another or display != old_display))
+        needed = column_widths(self.cells)
+        if not (is_new_layout or is_another or display != old_display):
+            # Columns don't shrink back while the user types.
+            needed = Widths(*map(max, needed, self._needed))
+        if is_new_layout or needed != self._needed:
+            self._needed = needed
+            self._fit()
         if is_another:
             self.go_to(0, 0)
         elif is_new_layout:
@@ -116,15 +129,16 @@ class TableGrid(QTableView):
     def move_lines(self, axis: Axis, lines: Collection[int], to: int) -> None:
         to = min(max(to, 0), self.cells.shape[axis] - len(lines))
         step = f"Move {self.table.SIDES[axis]}"
+        alongside = self.chosen().any(axis=axis)
         if self.change(step, lambda table: edits.move_lines(table, axis, lines, to)):
             moved = np.zeros(self.cells.shape, dtype=bool)
-            moved.swapaxes(0, axis)[to : to + len(lines)] = True
+            moved.swapaxes(0, axis)[to : to + len(lines)] = alongside
             self.select(moved)
 
     def chosen(self) -> Bools:
         """The selected cells, margins aside."""
         mask = np.zeros(self.cells.shape, dtype=bool)
-        for span in self.selectionModel().selection():
+        for span in cells.selected_spans(self):
             mask[span.top() : span.bottom() + 1, span.left() : span.right() + 1] = True
         return mask
 
@@ -140,7 +154,7 @@ class TableGrid(QTableView):
             for left, right in stretches(mask[top]):
                 selection.select(self.cells.index(top, left), self.cells.index(stop - 1, right))
         if not selection.isEmpty():
-            self.selectionModel().setCurrentIndex(selection[0].topLeft(), _Select.NoUpdate)
+            self.selectionModel().setCurrentIndex(selection.first().topLeft(), _Select.NoUpdate)
         self.selectionModel().select(selection, _Select.ClearAndSelect)
 
     def go_to(self, row: int, column: int) -> None:
@@ -249,6 +263,10 @@ class TableGrid(QTableView):
         self._delegate.cursor = self.place if self.hasFocus() else None
         super().paintEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         place = index.row(), index.column()
@@ -267,13 +285,18 @@ class TableGrid(QTableView):
         self.setTabKeyNavigation(True)
         return True
 
-    def _fit(self, only_widen: bool) -> None:
-        """One width for all cells, so that the matrix looks like a matrix."""
-        sizes = column_widths(self.cells)
-        header, columns = self.headers[COLUMNS], self.cells.shape[COLUMNS]
-        if not only_widen or sizes.cell > header.defaultSectionSize():
-            header.setDefaultSectionSize(sizes.cell)
-        for margin in range(columns, self.cells.columnCount()):
-            header.resizeSection(margin, sizes.margin)
-        self.headers[ROWS].setFixedWidth(sizes.labels)
+    def _fit(self) -> None:
+        """One size for all cells: roomy for a small table, tight for a large one."""
+        needed, (rows, columns) = self._needed, self.cells.shape
+        margins = self.cells.columnCount() - columns
+        room = self.contentsRect().adjusted(needed.labels, self.headers[COLUMNS].height(), -1, -1)
+        across = (room.width() - margins * needed.margin) // max(columns, 1)
+        down = room.height() // max(rows + margins, 1)
+        usual = cells.row_height()
+        self.headers[COLUMNS].setDefaultSectionSize(max(needed.cell, min(across, 2 * usual + 8)))
+        self.headers[ROWS].setDefaultSectionSize(max(usual - 7, min(down, usual + 5)))
+        for margin in range(columns, columns + margins):
+            width = needed.margin if across < 3 * usual else max(needed.margin, 2 * usual + 8)
+            self.headers[COLUMNS].resizeSection(margin, width)
+        self.headers[ROWS].setFixedWidth(needed.labels)
         self.updateGeometries()

@@ -10,7 +10,7 @@ from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.problems import Problem, problems
 from misheard.core.text import counted
-from misheard.gui.actions import file, perform
+from misheard.gui.actions import Handler, file, perform
 from misheard.gui.actions.labels import PROBLEM_DIALOGS
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
@@ -57,7 +57,7 @@ class MatrixPanel(Panel):
 
     def refresh(self) -> None:
         if not self.document.selection:
-            ways = {
+            ways: dict[str, Handler] = {
                 "New matrix…": file.NEW_MATRIX,
                 "Paste a table…": file.PASTE_TABLE,
                 "Open…": file.open_files,

@@ -48,7 +48,7 @@ class MeasuresTabs(QTabWidget):
 
     def preferred_height(self) -> int:
         """Room for the tabs, the headings, the main measures and a note."""
-        return (row_height() - 2) * (len(MAIN_MEASURES) + 4)
+        return (row_height() - 4) * (len(MAIN_MEASURES) + 4) + 4
 
     def show_matrix(self, matrix: ConfusionMatrix) -> None:
         wanted = matrix, self._document.study.seed

@@ -2,9 +2,16 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt
+from PySide6.QtCore import (
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRect,
+    Qt,
+)
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QStaticText
-from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QWidget
 
 from misheard.core.text import runs
 from misheard.gui import theme
@@ -80,6 +87,12 @@ def draw_text(
         line = _elided(text, max(room, 0), bold, as_label)
     x = rect.x() + padding + (room - line.width) * align
     line.draw(painter, round(x), rect.y() + rect.height() / 2)
+
+
+def selected_spans(view: QAbstractItemView) -> list[QItemSelectionRange]:
+    """The selected blocks. Listing each cell instead would take seconds in a large table."""
+    selection = view.selectionModel().selection()
+    return [selection.at(index) for index in range(selection.count())]
 
 
 def row_height() -> int:

@@ -205,7 +205,7 @@ class _View(QTableView):
         self.setSortingEnabled(sortable)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(cells.row_height() - 2)
+        self.verticalHeader().setDefaultSectionSize(cells.row_height() - 4)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)

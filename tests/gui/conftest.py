@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 
 from misheard.gui import jobs, keeper
@@ -17,6 +17,7 @@ def dressed(qapp):
 def window(dressed, qtbot):
     """The real window, shown at 1366×768 and active. `window.document.reset(study)` fills it."""
     window = Window()
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 768)
     with qtbot.waitActive(window):
         window.show()

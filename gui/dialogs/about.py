@@ -1,0 +1,55 @@
+"""The version, how to cite, and the self-test."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
+
+from misheard.core import __version__, selfcheck
+from misheard.core.results import ResultTable
+from misheard.gui import selfcheck as with_qt
+from misheard.gui import settings
+from misheard.gui.jobs import Runner
+from misheard.gui.widgets.controls import STRETCH, JobBar, button, column, row
+from misheard.gui.widgets.results import ResultView
+from misheard.gui.widgets.text import TextLabel, heading
+from misheard.gui.window import Window
+
+_CITATION = (
+    f"Misheard (version {__version__}) [Computer program].\n"
+    "van Son, R. J. J. H. (1994). A method to quantify the error distribution in confusion "
+    "matrices. IFA Proceedings, 18, 41–63."
+)
+
+
+class AboutDialog(QDialog):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.setWindowTitle("About Misheard")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(700, 620)
+        self.runner = Runner(self)
+        self.results = ResultView("Self-test", sortable=False)
+        privacy = f"It never uses the network. Its settings and log are in {settings.home()}."
+        layout = column(
+            heading(f"Misheard {__version__}", 1.6),
+            TextLabel(f"A workbench for confusion matrices. {privacy}", muted=True),
+            heading("How to cite"),
+            TextLabel(_CITATION),
+            heading("Self-test"),
+            self.results,
+            row(JobBar(self.runner, "Testing"), STRETCH, button("Close", self.close)),
+        )
+        layout.setContentsMargins(16, 14, 16, 12)
+        layout.setStretchFactor(self.results, 1)
+        self.setLayout(layout)
+        self.finished.connect(self.runner.cancel)
+        self.runner.start(
+            lambda: [*selfcheck.published_figures(), *selfcheck.formats()],
+            lambda done: self.results.show_table(
+                selfcheck.checks_table([*done, *with_qt.figures()])
+            ),
+            lambda cause: self.results.show_table(ResultTable("", (), (), [f"FAILED: {cause}"])),
+        )
+
+
+def show_about(window: Window) -> None:
+    AboutDialog(window).open()
