@@ -47,20 +47,26 @@ class CostMatrix(Table):
 
     def over(self, matrix: ConfusionMatrix) -> Floats:
         """The cost of each of the matrix's cells: 0 if it is correct, 1 if it is not listed."""
-        rows = pick_lines(self.costs, ROWS, self.places(matrix, ROWS), self.BLANK)
-        listed = pick_lines(rows, COLUMNS, self.places(matrix, COLUMNS), self.BLANK)
+        rows = pick_lines(self.costs, ROWS, places(matrix, self, ROWS), self.BLANK)
+        listed = pick_lines(rows, COLUMNS, places(matrix, self, COLUMNS), self.BLANK)
         return np.where(matrix.correct, 0.0, listed)
 
-    def places(self, table: Table, axis: Axis) -> list[int]:
-        """Where each of the table's rows or columns is among these, or NEW if it is not."""
-        found = match_labels(table.labels(axis), self.labels(axis))
-        return [NEW if place is None else place for place in found]
+    def unlisted(self, table: Table, axis: Axis) -> Labels:
+        """The table's stimuli or responses that have no costs here."""
+        found = zip(table.labels(axis), places(table, self, axis), strict=True)
+        return tuple(label for label, place in found if place == NEW)
 
     def parse(self, text: str) -> float:
         return parse_amount(text, COST_RULE)
 
     def text(self, row: int, column: int) -> str:
         return cell_text(self.costs[row, column])
+
+
+def places(table: Table, among: Table, axis: Axis) -> list[int]:
+    """Where each of the table's rows or columns is in the other, by label; NEW if it is not."""
+    found = match_labels(table.labels(axis), among.labels(axis))
+    return [NEW if place is None else place for place in found]
 
 
 def parse_amount(text: str, rule: str) -> float:

@@ -44,9 +44,7 @@ def _cost_matrix(study: Study, spec: ChartSpec) -> list[Heatmap]:
 
 def _scores(study: Study, spec: ChartSpec) -> list[Plot]:
     study.require(Scoring)
-    scores = [
-        scored(s) for s in study.scorings if s.reference.utterances and s.hypothesis.utterances
-    ]
+    scores = [scored(scoring) for scoring in study.scorings]
     places = np.arange(len(scores), dtype=np.float64)
     bars = [
         Series("bars", places, np.array([getattr(s, rate.id) for s in scores], float), rate.title)

@@ -51,6 +51,14 @@ def sides_in(text: str) -> tuple[Transcript, ...]:
     return (_trn(filled) or _kaldi(filled) or Transcript(tuple(lines)),)
 
 
+def as_text(transcript: Transcript, most: int) -> str:
+    """The first utterances as plain text or, if they have ids, as trn."""
+    lines = [" ".join(words.replace(GAP, "").split()) for words in transcript.utterances[:most]]
+    if transcript.ids:
+        lines = [f"{line} ({id})".lstrip() for line, id in zip(lines, transcript.ids, strict=False)]
+    return "\n".join(lines)
+
+
 def _trn(lines: Sequence[str]) -> Transcript | None:
     if sum(bool(_TRN.fullmatch(line)) for line in lines) <= len(lines) / 2:
         return None

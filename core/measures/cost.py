@@ -8,12 +8,13 @@ import numpy as np
 
 from misheard.core.arrays import Floats, or_none, ratio
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Estimate, Quantity
 from misheard.core.measures.measuring import NO_CORRECT_CELL, NO_TRIALS, UNKNOWN_COUNT
 from misheard.core.measures.registry import Definition
 from misheard.core.study import Study, quantity_id
-from misheard.core.table import COLUMNS, NEW, ROWS, Axis
+from misheard.core.table import COLUMNS, ROWS
 from misheard.core.text import listing
 
 JUANG = "Juang, Not All Errors Are Created Equal"
@@ -74,7 +75,7 @@ class Cost:
     @cached_property
     def misfit(self) -> str:
         """Why the costs say nothing about this matrix, if they don't."""
-        stimuli, responses = self._unlisted(ROWS), self._unlisted(COLUMNS)
+        stimuli, responses = self._unlisted
         if stimuli == self.matrix.stimuli or responses == self.matrix.responses:
             ours = self.costs.stimuli if stimuli == self.matrix.stimuli else self.costs.responses
             return f"the costs “{self.costs.name}” are for other labels ({listing(ours, 4)})"
@@ -91,15 +92,15 @@ class Cost:
         if self.misfit:
             return []
         notes = []
-        if unlisted := dict.fromkeys((*self._unlisted(ROWS), *self._unlisted(COLUMNS))):
+        if unlisted := dict.fromkeys(self._unlisted[ROWS] + self._unlisted[COLUMNS]):
             notes.append(f"No costs are listed for {listing(unlisted)}, so those errors cost 1.")
         if self.costs.costs[self.costs.correct].any():
             notes.append("A correct response costs 0, whatever is listed for it.")
         return notes
 
-    def _unlisted(self, axis: Axis) -> tuple[str, ...]:
-        places = zip(self.matrix.labels(axis), self.costs.places(self.matrix, axis), strict=True)
-        return tuple(label for label, place in places if place == NEW)
+    @cached_property
+    def _unlisted(self) -> list[Labels]:
+        return [self.costs.unlisted(self.matrix, axis) for axis in (ROWS, COLUMNS)]
 
     def _reason(self, id: str) -> str:
         if id != ERRORS.id and self.misfit:

@@ -1,16 +1,29 @@
 """Costs and decisions as tables, for the window, the terminal and exports."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from misheard.core.arrays import or_none
+from misheard.core import progress
+from misheard.core.arrays import Bools, or_none
+from misheard.core.cost_matrix import CostMatrix
+from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.cost import DEFINITIONS, MEAN_COST, Cost
 from misheard.core.numbers import show
+from misheard.core.recognition.costing import errors_named
 from misheard.core.recognition.decisions import Decision, reread
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.study import Study
 from misheard.core.text import counted, listing
 
+_MEANING = (
+    "Total cost is Σ cost × count, and mean cost is that per trial. The lowest reachable is the "
+    "mean cost if each response were taken for its least risky reading."
+)
+_MOST_NOTES = 4
+_CONFUSION = Column("stimulus", "Stimulus"), Column("response", "Heard as")
+_COST_EACH = Column("cost_each", "Cost each", "count")
 LOWEST_COST = Column(
     "lowest_mean_cost",
     "Lowest reachable",
@@ -22,7 +35,7 @@ LOWEST_COST = Column(
 def cost_table(results: Sequence[Cost]) -> ResultTable:
     rows: list[list[Value]] = []
     remarks: dict[str, list[str]] = {}
-    for result in results:
+    for result in progress.tracked(results):
         lowest = reread(result.matrix, result.costs).mean_cost
         rows.append([result.matrix.name, *result.as_dict().values(), lowest])
         reasons: dict[str, list[str]] = {}
@@ -37,6 +50,12 @@ def cost_table(results: Sequence[Cost]) -> ResultTable:
     ]
     columns = [Column("matrix", "Matrix"), *(record.column for record in DEFINITIONS), LOWEST_COST]
     return ResultTable(f"Cost of the errors ({results[0].costs.name})", columns, rows, notes)
+
+
+def study_cost_table(study: Study, costs: CostMatrix) -> ResultTable:
+    """A row for each matrix, then each pool."""
+    table = cost_table([Cost(study[name], costs) for name in study.by_name])
+    return replace(table, notes=[_MEANING, *table.notes[:_MOST_NOTES]])
 
 
 def costliest_confusions(result: Cost, most: int = 200) -> ResultTable:
@@ -54,15 +73,39 @@ def costliest_confusions(result: Cost, most: int = 200) -> ResultTable:
         for row, column in zip(*np.unravel_index(order, cells.shape), strict=True)
     ]
     columns = [
-        Column("stimulus", "Stimulus"),
-        Column("response", "Heard as"),
+        *_CONFUSION,
         Column("count", "As printed" if matrix.is_shares else "Count", "count"),
-        Column("cost_each", "Cost each", "count"),
+        _COST_EACH,
         Column("cost", "Cost", "count", "Count × cost each."),
         Column("share", "Share", "percent", "This confusion's part of the total cost."),
     ]
     notes = [f"The first {most} of {len(costly):,}."] if len(costly) > most else []
     return ResultTable(f"Costliest confusions of {matrix.name}", columns, rows, notes)
+
+
+def confusion_changes(
+    matrix: ConfusionMatrix, costs: CostMatrix, before: ConfusionMatrix | None
+) -> ResultTable:
+    """The commonest confusions first, beside their counts in an earlier matrix of these labels."""
+    counts = [matrix.counts] if before is None else [matrix.counts, before.counts]
+    cells = np.argwhere(np.any(counts, axis=0) & ~matrix.correct).tolist()
+    numbers = np.dstack([*counts, costs.over(matrix)])
+    rows: list[list[Value]] = [
+        [matrix.stimuli[row], matrix.responses[column], *numbers[row, column].tolist()]
+        for row, column in sorted(cells, key=lambda cell: -matrix.counts[tuple(cell)])
+    ]
+    earlier = [] if before is None else [Column("before", "Was", "count", "In the last training.")]
+    columns = [*_CONFUSION, Column("count", "Count", "count"), *earlier, _COST_EACH]
+    return ResultTable(f"Confusions of {matrix.name}", columns, rows)
+
+
+def selection_count(where: Bools, matrix: ConfusionMatrix, before: ConfusionMatrix | None) -> str:
+    """`ɑ heard as ʌ: 3 errors (was 12)`. Empty if no error cell is chosen."""
+    if not (named := errors_named(where, matrix)):
+        return ""
+    errors = where & ~matrix.correct
+    was = "" if before is None else f" (was {show(before.counts[errors].sum(), 'count')})"
+    return f"{named}: {counted(matrix.counts[errors].sum(), 'error')}{was}"
 
 
 def readings_table(result: Cost) -> ResultTable:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from misheard.core.arrays import Bools
-from misheard.core.cost_matrix import CostMatrix
+from misheard.core.cost_matrix import CostMatrix, places
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, Labels, unite_labels
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.recognition.weights import Weights
-from misheard.core.table import COLUMNS, NEW, ROWS, Table
+from misheard.core.table import COLUMNS, NEW, ROWS, Table, pick_lines
 
 
 def sides_of(matrices: Sequence[ConfusionMatrix]) -> tuple[Labels, Labels]:
@@ -65,19 +65,37 @@ def multiplied(costs: CostMatrix, table: Table, where: Bools, factor: float) -> 
     Labels that only the table has are added, at the cost of 1 that they had while unlisted.
     """
     grown = _covering(costs, table)
-    chosen = np.zeros(grown.costs.shape, dtype=bool)
-    chosen[np.ix_(grown.places(table, ROWS), grown.places(table, COLUMNS))] = where
+    chosen = carried(where, table, grown)
     if not grown.costs[chosen & ~grown.correct].any():
         raise MisheardError("The selected cells cost nothing, so multiplying changes nothing.")
     # Twelve digits undo the binary rounding that would show 0.1 × 3 as 0.30000000000000004.
     return grown.with_cells(np.where(chosen, (grown.costs * factor).round(12), grown.costs))
 
 
+def carried(where: Bools, source: Table, target: Table) -> Bools:
+    """The target's cells that have the labels of those chosen in the source."""
+    rows = pick_lines(where, ROWS, places(target, source, ROWS), False)
+    return pick_lines(rows, COLUMNS, places(target, source, COLUMNS), False)
+
+
+def cell_at(table: Table, stimulus: str, response: str) -> Bools:
+    rows, columns = (np.array(table.labels(axis)) for axis in (ROWS, COLUMNS))
+    return np.outer(rows == stimulus, columns == response)
+
+
+def errors_named(where: Bools, table: Table) -> str:
+    """The error cells among those chosen, in words. Empty if there are none."""
+    stimuli, responses = table.labels(ROWS), table.labels(COLUMNS)
+    rows, columns = np.nonzero(where & ~correct_by_label(stimuli, responses))
+    if len(rows) == 1:
+        return f"{stimuli[rows[0]]} heard as {responses[columns[0]]}"
+    return f"{len(rows):,} confusions" if len(rows) else ""
+
+
 def _covering(costs: CostMatrix, table: Table) -> CostMatrix:
     grown = costs
     for axis in (ROWS, COLUMNS):
-        places = zip(table.labels(axis), costs.places(table, axis), strict=True)
-        added = [label for label, place in places if place == NEW]
+        added = costs.unlisted(table, axis)
         picks = [*range(costs.costs.shape[axis]), *[NEW] * len(added)]
         grown = grown.rearranged(axis, picks, [*costs.labels(axis), *added])
     return grown.with_cells(np.where(grown.correct, 0.0, grown.costs))

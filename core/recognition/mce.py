@@ -1,6 +1,8 @@
 """Minimum classification error training with a cost matrix (Juang)."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -66,6 +68,15 @@ class Objective:
         by_move = -model.maps @ moments @ self._frames.mT
         gradient = sharpness * np.concatenate([by_score.sum(axis=1), by_move[self._free]])
         return float(smoothed.sum() + pull / 2 * change @ change), gradient + pull * change
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """For the algebra of `descend`, whose small steps took 20 times as long on shared threads."""
+    from threadpoolctl import threadpool_limits
+
+    import_module("scipy.optimize")  # Only a library that is loaded can be limited.
+    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limit
 
 
 def descend(objective: Objective) -> list[Floats]:

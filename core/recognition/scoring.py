@@ -96,12 +96,20 @@ class Score:
         )
         return list(zip(said, heard, strict=True))
 
+    @property
+    def has_matrix(self) -> bool:
+        return len(self.vocabulary) <= limits.LABELS.most
+
     @cached_property
     def matrix(self) -> ConfusionMatrix:
         """With a row Ins and a column Del. Refused when the vocabulary is beyond the limit."""
+        if not self.has_matrix:
+            raise MisheardError(
+                f"There are {len(self.vocabulary) - 1:,} different words, and a matrix holds "
+                f"{limits.LABELS.most:,} labels at most. See the list of confusions instead."
+            )
         stimuli = np.union1d(self.said, 0)
         responses = np.union1d(stimuli, self.heard)
-        limits.LABELS.check(len(responses))
         counts = np.zeros((len(stimuli), len(responses)))
         np.add.at(counts, (stimuli.searchsorted(self.said), responses.searchsorted(self.heard)), 1)
         correct = (stimuli[:, np.newaxis] == responses) & (responses > 0)

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from misheard.core import progress
-from misheard.core.arrays import Floats, Indices
+from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.cost import ERRORS, TOTAL_COST, Cost
-from misheard.core.recognition.costing import uniform_costs
+from misheard.core.recognition.costing import multiplied, uniform_costs
 from misheard.core.recognition.decisions import risks
 from misheard.core.recognition.folds import Fit, Folds
 from misheard.core.recognition.gaussians import posteriors
+from misheard.core.recognition.mce import one_thread
 from misheard.core.recognition.measurements import Tokens, prepare
 from misheard.core.recognition.tokens import Training
 from misheard.core.results import Column, ResultTable
@@ -127,6 +128,11 @@ class Trained:
         title = f"Held-out results on {counted(len(self.tokens.classes), 'token')}"
         return ResultTable(title, [Column(FACTOR, "Classifier"), *FIGURES], rows, self.notes)
 
+    def continues_in(self, later: "Trained") -> bool:
+        """Whether the two can be compared cell by cell."""
+        is_same_table = self.training.columns == later.training.columns
+        return is_same_table and self.tokens.labels == later.tokens.labels
+
     def joined_to(self, study: Study) -> Study:
         """The study with the four matrices, in the place of those of an earlier training."""
         matrices = [model.matrix for model in self.models.values()]
@@ -161,7 +167,23 @@ def train(training: Training, costs: CostMatrix | None = None, **choices: Any) -
 
 def train_in(study: Study, training: Training) -> Trained:
     """With the study's cost matrix that the training names."""
-    return train(training, study.require(CostMatrix, training.costs) if training.costs else None)
+    return train(training, costs_for(study, training))
+
+
+def costs_for(study: Study, training: Training) -> CostMatrix | None:
+    return study.require(CostMatrix, training.costs) if training.costs else None
+
+
+def with_dearer(
+    study: Study, training: Training, matrix: ConfusionMatrix, where: Bools, factor: float
+) -> Study:
+    """With the training's costs of these confusions multiplied, starting from 1 if it has none."""
+    if (costs := costs_for(study, training)) is None:
+        study = study.add(uniform_costs(matrix.stimuli, matrix.responses))
+        costs = study.costs[-1]
+    return study.update(
+        multiplied(costs, matrix, where, factor), replace(training, costs=costs.name)
+    )
 
 
 def _essence(training: Training) -> Training:
@@ -176,4 +198,5 @@ def _folds(training: Training) -> Folds:
 
 @lru_cache(maxsize=8)
 def _mce(training: Training, costs: CostMatrix) -> Fit:
-    return _folds(training).mce(costs.costs)
+    with one_thread():
+        return _folds(training).mce(costs.costs)
