@@ -25,6 +25,8 @@ JOURNAL_WIDTHS = {
     170.0: "Interspeech, ICPhS, AIP: two columns",
     190.0: "Elsevier: two columns",
 }
+# What a journal's page holds.
+PAGE_HEIGHT_MM = 235
 SIDE_MM = (30, 1000)
 FONT_SIZES = (5, 36)
 DOTS_PER_INCH = (72, 2400)

@@ -16,7 +16,7 @@ def round_up(value: float, leads: Sequence[float] = (1, 2, 5)) -> float:
     return next(lead * power for lead in (*leads, 10) if lead * power >= value * (1 - _SLACK))
 
 
-def round_span(low: float, high: float, steps: int = 6) -> tuple[float, float]:
+def round_span(low: float, high: float, steps: int = 8) -> tuple[float, float]:
     """The span, widened to the ticks beyond each end."""
     step = round_up((high - low) / steps)
     return math.floor(low / step + _SLACK) * step, math.ceil(high / step - _SLACK) * step
@@ -37,7 +37,7 @@ def log_ticks(low: float, high: float, steps: float) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     values = (lead * 10.0**power for power in powers for lead in leads)
     ticks = [value for value in values if low * (1 - _SLACK) <= value <= high * (1 + _SLACK)]
-    return ticks if len(ticks) > 1 else linear_ticks(low, high, min(steps, 4))
+    return ticks if len(ticks) > 2 or high > 50 * low else linear_ticks(low, high, min(steps, 6))
 
 
 def shown_per_unit(style: NumberStyle) -> int:

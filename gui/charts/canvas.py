@@ -25,7 +25,8 @@ from misheard.core.figure import FigureStyle
 from misheard.core.text import plain
 from misheard.gui.charts.drawing import POINTS_PER_MM
 from misheard.gui.charts.look import Look
-from misheard.gui.charts.page import Page, TooSmallError, lay_out
+from misheard.gui.charts.page import Page, lay_out
+from misheard.gui.charts.panel_grid import TooSmallError
 from misheard.gui.fonts import label_font
 
 # In pixels, around the charts.

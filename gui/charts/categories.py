@@ -73,12 +73,20 @@ def category_labels(
     above, below = max(text.above for text in texts), max(text.below for text in texts)
     last_below = max(text.below - text.drop for text in texts)
     depth = above + below if setting.along else max(text.width for text in texts)
+    upright = _symbols_among(texts, setting.font, pitch * setting.every) if level else set()
     for index, text in enumerate(texts):
         middle = (index * setting.every + 0.5) * pitch
         out = GAP * font.size + index % setting.tiers * (depth + 0.15 * font.size)
         if setting.along:
             y = -out - last_below - text.drop if side == "top" else out + above
             drawing.write(text, middle - text.width / 2, y, colour)
+        elif level and text in upright:
+            drawing.write(
+                text,
+                middle - text.width / 2,
+                -out - last_below if side == "top" else out + above,
+                colour,
+            )
         elif level:
             y = -out if side == "top" else out + text.width
             drawing.write(text, middle - text.drop / 2, y, colour, turned=True)
@@ -92,14 +100,26 @@ def category_labels(
     return drawing
 
 
+def _symbols_among(texts: Sequence[Text], font: Font, pitch: float) -> set[Text]:
+    """Where a few words, such as "other", have to be turned, the symbols stay upright."""
+    reach = pitch / 2 - _LINE_SPACE * font.size
+    if any(max(t.above + t.drop / 2, t.below - t.drop / 2) > pitch / 2 for t in texts):
+        return set()
+    narrow = {
+        t for t in texts if t.width <= min(2 * reach, _SYMBOL_WIDTH * font.size) and not t.drop
+    }
+    return narrow if 2 * len(narrow) > len(texts) else set()
+
+
 def _settings(labels: tuple[str, ...], font: Font, pitch: float, level: bool) -> Iterator[_Setting]:
     """From the best to the worst. The last ones always fit."""
     symbols, fonts = are_symbols(labels, font), font.shrinking()
-    for smaller in fonts:
+    # A little smaller is better than turned.
+    for some in (fonts[:3], fonts[3:]):
         if level:
-            yield _Setting(smaller, along=True)
+            yield from (_Setting(smaller, along=True) for smaller in some)
         if not (level and symbols):
-            yield _Setting(smaller, along=False)
+            yield from (_Setting(smaller, along=False) for smaller in some)
     if symbols:
         for tiers in range(2, _MOST_TIERS + 1):
             yield _Setting(fonts[-1], level, tiers=tiers)
@@ -118,7 +138,7 @@ def _texts(
     if space < em / 2 and len(shown) > 1:
         return None
     if setting.along:
-        width = max(space - 2 * _WORD_SPACE * em, _SYMBOL_WIDTH * em)
+        width = max(space - _WORD_SPACE * em, _SYMBOL_WIDTH * em)
         texts = [wrap(label, font, width, align=0.5) for label in shown]
         if any(text.shortened for text in texts):
             return None

@@ -1,14 +1,16 @@
-"""The numbers printed in a heatmap's cells."""
+"""The numbers printed in a heatmap's cells, and its totals."""
 
 import math
 from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
-from misheard.core.arrays import Bools
+from misheard.core.arrays import Bools, Floats
 from misheard.core.charts.model import Heatmap
 from misheard.core.numbers import NumberStyle, show
-from misheard.gui.charts.drawing import Colours, Label
+from misheard.gui.charts.categories import GAP, category_labels
+from misheard.gui.charts.drawing import Colours, Drawing, Label, Shortfall
 from misheard.gui.charts.lettering import Font, shape
 from misheard.gui.charts.look import BLACK, WHITE, Look, is_dark
 
@@ -28,11 +30,13 @@ class CellNumbers:
             numbers = chart.values
             number_style = chart.scale_style if number_style == "count" else number_style
         whole_percent = style.cell_numbers == "percentages" and chart.scale_style == "percent"
-        if whole_percent:
-            numbers = np.where(numbers == 0, 0, chart.values)
         printed = (numbers != 0) | correct if style.blank_zeros else np.ones(numbers.shape, bool)
         if not chart.missing:
             printed &= ~np.isnan(numbers)
+        if whole_percent:
+            # A row with no trials has no percentages.
+            printed &= np.isnan(numbers) | ~np.isnan(chart.values)
+            numbers = chart.values
         self._rows, self._columns = np.nonzero(printed)
         distinct, kinds = np.unique(numbers[printed], return_inverse=True)
         used, self._kinds = np.unique(2 * kinds + correct[printed], return_inverse=True)
@@ -60,6 +64,34 @@ class CellNumbers:
         colours = np.where(is_dark(fills[self._rows, self._columns]), WHITE, BLACK)
         each = [texts[kind] for kind in self._kinds.tolist()]
         return list(map(Label, each, xs.tolist(), ys.tolist(), colours.tolist()))
+
+
+def totals_around(
+    chart: Heatmap, numbers: Floats, around: QRectF, width: float, height: float, look: Look
+) -> Drawing:
+    """To the right of the area and below it, clear of the box `around` its labels."""
+    rows, columns, whole = (
+        tuple(chart.missing if math.isnan(n) else show(n, chart.number_style) for n in sums)
+        for sums in (numbers.sum(axis=1), numbers.sum(axis=0), [numbers.sum()])
+    )
+    right = category_labels(rows, look.font, "right", height, math.inf, look.ink)
+    below = category_labels(columns, look.font, "bottom", width, math.inf, look.ink)
+    crowding = right.shortfalls | below.shortfalls
+    if Shortfall.FEWER_LABELS in crowding:
+        return Drawing(shortfalls={Shortfall.NO_TOTALS})
+    gap, font = GAP * look.em, right.labels[0].text.runs[0].font
+    word, total = shape("Total", font), shape(whole[0], font)
+    edge = max(around.right(), below.bounds.right()) + gap
+    edge += max(word.width, total.width, right.bounds.width())
+    foot = max(around.bottom(), right.bounds.bottom())
+    drawing = Drawing(parts=[(right, edge - right.bounds.right(), 0), (below, 0, foot)])
+    if crowding:
+        drawing.shortfalls.add(Shortfall.SMALL_NUMBERS)
+    drawing.write(word, edge - word.width, min(0, right.bounds.top()) - gap - word.below, look.ink)
+    y = foot + gap + word.above
+    drawing.write(word, min(0, below.bounds.left()) - gap - word.width, y, look.ink)
+    drawing.write(total, edge - total.width, y, look.ink)
+    return drawing
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,7 @@ class Shortfall(Enum):
     """What had to give way for lack of room."""
 
     NO_NUMBERS = "The numbers in the cells are left out."
-    SMALL_NUMBERS = "The numbers in the cells are set smaller than the other text."
+    SMALL_NUMBERS = "The numbers are set smaller than the other text."
     NO_TOTALS = "The totals are left out."
     FEWER_LABELS = "Some of the categories' labels are left out."
     SMALL_LABELS = "The categories' labels are set smaller than the other text."

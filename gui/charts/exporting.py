@@ -108,10 +108,8 @@ def export_figure(parent: QWidget, document: Document, figure: Figure) -> None:
 
 
 def _write(parent: QWidget, document: Document, figure: Figure) -> Figure | None:
-    ending = figure.export.ending if figure.export.ending in FORMATS else ".pdf"
-    last, study = own_path(figure), document.study
-    kinds = {ending: FORMATS[ending]} | FORMATS
-    path = ask_save_path(parent, "Export figure", last.stem if last else figure.name, kinds)
+    name, study = own_path(figure) or figure.name, document.study
+    path = ask_save_path(parent, "Export figure", name, FORMATS, figure.export.ending)
     if path is None:
         return None
     wait_for(parent, f"Writing {path.name}", lambda: write_figure(study, figure, path))

@@ -13,13 +13,14 @@ from misheard.core import progress
 from misheard.core.charts.kinds import build
 from misheard.core.charts.model import Chart
 from misheard.core.errors import MisheardError
-from misheard.core.figure import SIDE_MM, ChartSpec, Export, Figure, FigureStyle
+from misheard.core.figure import PAGE_HEIGHT_MM, SIDE_MM, ChartSpec, Export, Figure, FigureStyle
 from misheard.core.formats.atomic import write_atomically
 from misheard.core.study import Study
 from misheard.gui.charts.drawing import POINTS_PER_MM, Shortfall
 from misheard.gui.charts.files import encode
 from misheard.gui.charts.look import Look
-from misheard.gui.charts.page import PAGE_HEIGHT_MM, Page, TooSmallError, lay_out
+from misheard.gui.charts.page import Page, lay_out
+from misheard.gui.charts.panel_grid import TooSmallError
 from misheard.gui.fonts import is_installed
 
 # A width at which numbers are merely smaller does not yet cure the smallness.

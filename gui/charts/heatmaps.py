@@ -1,6 +1,5 @@
 """A heatmap or bubble chart as a panel."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,11 +10,10 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.arrays import Bools, Floats
 from misheard.core.charts.model import Heatmap
-from misheard.core.numbers import show
-from misheard.gui.charts.categories import GAP, are_symbols, category_labels, column_pitch, widest
-from misheard.gui.charts.cell_numbers import MOST_NUMBERED, CellNumbers
+from misheard.gui.charts.categories import are_symbols, category_labels, column_pitch, widest
+from misheard.gui.charts.cell_numbers import MOST_NUMBERED, CellNumbers, totals_around
 from misheard.gui.charts.drawing import Cells, Colours, Drawing, Shape, Shortfall, rectangles, rules
-from misheard.gui.charts.lettering import LEADING, shape
+from misheard.gui.charts.lettering import LEADING
 from misheard.gui.charts.look import BLACK, WHITE, Look, is_dark
 from misheard.gui.charts.panel import Slot, add_axis_title
 from misheard.gui.charts.shading import (
@@ -26,12 +24,12 @@ from misheard.gui.charts.shading import (
     shade_keys,
     shading_for,
 )
-from misheard.gui.charts.symbols import flag, hatching
+from misheard.gui.charts.symbols import flag, minus
 
 # A longer side is drawn in blocks, since single cells could not be seen.
 _MOST_DRAWN = 400
-# In ems: the largest cell, and the smallest that has lines around it.
-_LARGEST_CELL, _RULED_CELL = 6.0, 0.6
+# In ems: the largest cell in print, and the smallest that has lines around it.
+_LARGEST_CELL, _RULED_CELL = 4.5, 0.6
 
 
 def heatmap_panels(charts: Sequence[Heatmap], look: Look) -> list["HeatmapPanel"]:
@@ -84,7 +82,7 @@ class HeatmapPanel:
         self._least_cell = max(number_width, column_pitch(self._columns, look.font), look.em)
         # Settled by `contents`, for the keys.
         self._cell = look.em
-        self._correct_shaded = True
+        self._correct_shaded, self._signed = True, False
 
     @property
     def least_width(self) -> float:
@@ -92,13 +90,15 @@ class HeatmapPanel:
         labels = min(widest(self._rows, self._look.font), 8 * em) + 2 * em
         return labels + max(0.8 * self._least_cell * len(self._columns), 7 * em)
 
-    def size(self, width: float, height: float | None, slot: Slot) -> tuple[float, float]:
+    def size(self, width: float, height: float | None) -> tuple[float, float]:
         """Square cells, stretched only as far as their numbers and labels need."""
         rows, columns, em = len(self._rows), len(self._columns), self._look.em
         widest_cell = width / columns
         # Left to itself, a long matrix may be up to twice as tall as it is wide.
         tallest_cell = (2 * width if height is None else height) / rows
-        side = min(widest_cell, tallest_cell, _LARGEST_CELL * em)
+        side = min(
+            widest_cell, tallest_cell, (_LARGEST_CELL if height is None else 2 * _LARGEST_CELL) * em
+        )
         least_height = LEADING * em if height is not None or rows != columns else 0.0
         cell_width = min(widest_cell, max(side, min(self._least_cell, 2.5 * side)))
         cell_height = min(tallest_cell, max(side, min(least_height, 2.5 * side)))
@@ -116,44 +116,16 @@ class HeatmapPanel:
                 self._rows, look.font, "left", height, slot.room_beside, look.ink
             )
             frame.place(left)
-        around = top.bounds | left.bounds
+        around = top.bounds | left.bounds | QRectF(0, 0, width, height)
+        if style.totals and chart.has_totals and chart.numbers is not None:
+            frame.place(totals := totals_around(chart, chart.numbers, around, width, height, look))
+            around |= totals.bounds
         add_axis_title(frame, style.x_title or chart.column_title, "top", width, around, look)
         if not repeats:
             add_axis_title(frame, style.y_title or chart.row_title, "left", height, around, look)
-        if style.totals and chart.has_totals and chart.numbers is not None:
-            self._add_totals(
-                frame, chart.numbers, around | QRectF(0, 0, width, height), width, height
-            )
         return frame
 
-    def _add_totals(
-        self, frame: Drawing, numbers: Floats, around: QRectF, width: float, height: float
-    ) -> None:
-        look, chart = self._look, self._chart
-        rows, columns, whole = (
-            tuple(chart.missing if math.isnan(n) else show(n, chart.number_style) for n in sums)
-            for sums in (numbers.sum(axis=1), numbers.sum(axis=0), [numbers.sum()])
-        )
-        right = category_labels(rows, look.font, "right", height, math.inf, look.ink)
-        below = category_labels(columns, look.font, "bottom", width, math.inf, look.ink)
-        if Shortfall.FEWER_LABELS in right.shortfalls | below.shortfalls:
-            frame.shortfalls.add(Shortfall.NO_TOTALS)
-            return
-        gap, font = GAP * look.em, right.labels[0].text.runs[0].font
-        word, total = shape("Total", font), shape(whole[0], font)
-        edge = max(around.right(), below.bounds.right()) + gap
-        edge += max(word.width, total.width, right.bounds.width())
-        foot = max(around.bottom(), right.bounds.bottom()) - height
-        frame.place(right, edge - right.bounds.right())
-        frame.place(below, 0, height + foot)
-        frame.write(
-            word, edge - word.width, min(0, right.bounds.top()) - gap - word.below, look.ink
-        )
-        y = height + foot + gap + word.above
-        frame.write(word, min(0, below.bounds.left()) - gap - word.width, y, look.ink)
-        frame.write(total, edge - total.width, y, look.ink)
-
-    def contents(self, width: float, height: float, slot: Slot) -> Drawing:
+    def contents(self, width: float, height: float) -> Drawing:
         look, (rows, columns) = self._look, self._values.shape
         cell_width, cell_height = width / columns, height / rows
         self._cell = min(cell_width, cell_height)
@@ -171,8 +143,9 @@ class HeatmapPanel:
             if not self._correct_shaded:
                 fills[self._correct] = look.paper
             drawing.shapes.append(Cells(QRectF(0, 0, width, height), fills))
-            if look.grey and self._shading.low < 0:
-                drawing.shapes += self._hatching(fills, cell_width, cell_height, font is not None)
+            self._signed = look.grey and not font and self._shading.low < 0
+            if self._signed:
+                drawing.shapes += self._minus_signs(fills, cell_width, cell_height)
             if self._cell >= _RULED_CELL * look.em:
                 drawing.shapes += _rulings(self._correct.tobytes(), rows, width, height, look)
         if self._numbers and font:
@@ -197,17 +170,10 @@ class HeatmapPanel:
             shapes.append(self._shading.bubble(value, xs[column], ys[row], self._cell, apart))
         return shapes
 
-    def _hatching(self, fills: Colours, width: float, height: float, numbered: bool) -> list[Shape]:
-        """Marks negative cells in greyscale: below the number, if there is one."""
-        share = 0.22 if numbered else 1.0
+    def _minus_signs(self, fills: Colours, width: float, height: float) -> list[Shape]:
         return [
-            hatching(
-                QRectF(column * width, (row + 1 - share) * height, width, share * height),
-                "/",
-                _ink_on(fills[row, column]),
-                self._look.em,
-            )
-            for row, column in np.argwhere(self._values < 0).tolist()
+            minus((c + 0.5) * width, (r + 0.5) * height, self._cell, _ink_on(fills[r, c]))
+            for r, c in np.argwhere(self._values < 0).tolist()
         ]
 
     def _outlines(self, width: float, height: float) -> list[Shape]:
@@ -229,10 +195,12 @@ class HeatmapPanel:
             keys = [*shade_keys(self._shading, self._correct_shaded)]
             has_bar = self._correct_shaded and self._shading.correct_high is not None
             if has_correct and not has_bar and self._cell >= _RULED_CELL * self._look.em:
-                keys.append(cell_key("Correct", False, self._look))
+                keys.append(cell_key("Correct", "frame", self._look))
+        if self._signed:
+            keys.append(cell_key("Negative", "minus", self._look))
         flagged = self._chart.flagged
         if flagged is not None and flagged.any() and self._chart.flag_meaning:
-            keys.append(cell_key(self._chart.flag_meaning, True, self._look))
+            keys.append(cell_key(self._chart.flag_meaning, "flag", self._look))
         return keys
 
 

@@ -17,8 +17,9 @@ from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
 Projection = Callable[[Floats, Floats], Floats]
 
 SEGMENT_DASHES = (4.0, 3.0)
+BAND_OPACITY = 0.16
 # The share of a category's width that its bars take, and the widest bar in ems.
-_GROUP_WIDTH, _WIDEST_BAR = 0.76, 2.6
+GROUP_WIDTH, WIDEST_BAR = 0.76, 2.6
 # Symbols shrink when there are more than this.
 _MANY_POINTS = 150
 _ORDER = ("bars", "curve", "line", "points", "ticks")
@@ -72,8 +73,8 @@ class LayerPainter:
         )
         count = len(places) if sum(map(len, places.values())) > len(taken) else 1
         unit = float(np.hypot(*np.diff(self._project(np.array([0, step]), np.ones(2)), axis=0)[0]))
-        widest = (_WIDEST_BAR if any(s.form == "bars" for s in standing) else 1.3) * self._look.em
-        slot = step * float(np.fmin(_GROUP_WIDTH / count, widest / unit))
+        widest = (WIDEST_BAR if any(s.form == "bars" for s in standing) else 1.3) * self._look.em
+        slot = step * float(np.fmin(GROUP_WIDTH / count, widest / unit))
         return slot, {name: (i % count - (count - 1) / 2) * slot for i, name in enumerate(places)}
 
     def _draw_series(self, series: Series) -> None:
@@ -104,7 +105,7 @@ class LayerPainter:
             if series.form == "curve":
                 self._band(low, high, pen)
             else:
-                colour = look.ink if series.form == "bars" else pen.colour
+                colour = look.ink if series.form in ("bars", "ticks") else pen.colour
                 whiskers = self._whiskers(low, high, colour)
                 starts, ends = np.fmin(boxes, whiskers), np.fmax(boxes, whiskers)
                 reach = np.hstack([starts[:, :2], ends[:, 2:]])
@@ -152,7 +153,7 @@ class LayerPainter:
     def _band(self, low: Floats, high: Floats, pen: Pen) -> None:
         for run in _unbroken(np.hstack([low, high])):
             outline = polyline([*run[:, :2].tolist(), *run[::-1, 2:].tolist()], closed=True)
-            self._drawing.shapes.append(Shape(outline, translucent(pen.colour, 0.16)))
+            self._drawing.shapes.append(Shape(outline, translucent(pen.colour, BAND_OPACITY)))
 
     def _segments(self, segments: Segments) -> None:
         look, ends = self._look, segments.ends.reshape(-1, 4)
@@ -162,7 +163,7 @@ class LayerPainter:
         for start, tip, weight in zip(starts, tips, weights.tolist(), strict=True):
             if not np.isfinite(start + tip + weight).all():
                 continue
-            width = HAIRLINE + 0.2 * look.em * weight
+            width = HAIRLINE + 0.15 * look.em * weight
             if segments.arrows:
                 self._drawing.shapes += arrow(start, tip, width, 1.7 * self._radius, colour)
             else:

@@ -1,5 +1,6 @@
 """Marked text, shaped and measured in points."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,6 +21,9 @@ LEADING = 1.2
 _BASELINE = 0.3
 _HALF_HEIGHT = 0.45
 _SUBSCRIPT_SIZE, _SUBSCRIPT_DROP = 0.75, 0.18
+# A space, but not within "p = 0.01" or between a number and its unit.
+_BREAK = re.compile(r"(?<![=<>≤≥]) (?![=<>≤≥]|(?:dB|k?Hz|ms)\b)")
+_NARROWER = (0.9, 0.8, 0.7, 0.6)
 
 
 class Font(NamedTuple):
@@ -92,15 +96,28 @@ def wrap(text: str, font: Font, width: float, most_lines: int = 3, align: float 
 
     `align` is 0 for flush left, 0.5 for centred and 1 for flush right.
     """
-    lines: list[str] = []
-    for word in text.split(" "):
-        joined = f"{lines[-1]} {word}" if lines else word
-        if lines and (len(lines) == most_lines or _advance(joined, font) <= width):
-            lines[-1] = joined
-        else:
-            lines.append(word)
+    words = _BREAK.split(text)
+    if any(_advance(word, font) > width for word in words):
+        words = text.split(" ")
+    lines = _filled(words, font, width, most_lines)
+    # The narrowest setting with as many lines is the most even.
+    for share in _NARROWER if 1 < len(lines) < len(words) else ():
+        even = _filled(words, font, share * width, len(lines))
+        if max(_advance(line, font) for line in even) <= share * width:
+            lines = even
     fitted = [line if _advance(line, font) <= width else _cut(line, font, width) for line in lines]
     return shape(text, font) if fitted == [text] else _set(fitted, font, align, fitted != lines)
+
+
+def _filled(words: list[str], font: Font, width: float, most_lines: int) -> list[str]:
+    """The last line takes whatever is left."""
+    lines = words[:1]
+    for word in words[1:]:
+        if len(lines) == most_lines or _advance(f"{lines[-1]} {word}", font) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def _cut(line: str, font: Font, width: float) -> str:

@@ -27,12 +27,13 @@ _RAMPS_ON_DARK = {
     "cool": (0x2F3B47, 0x31506D, 0x396A98, 0x5590C4, 0x8DBCE6),
 }
 _GREYS = (0xEAEAEA, 0x2B2B2B)
-# Okabe and Ito's colours for colour-blind readers, with violet and grey for yellow and black.
-_SERIES = (0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x6A4C9C, 0x8C8C8C)
+# The first six are Okabe and Ito's, for colour-blind readers. Symbols tell the later ones apart.
+_SERIES = (0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9)
+_MORE_SERIES = (0x6A4C9C, 0x8C8C8C, 0x8C510A, 0x999933, 0x882255)
 _DASHES = ((), (4, 2), (1, 1.5), (5, 1.5, 1, 1.5), (8, 2.5))
 _SYMBOLS = ("circle", "square", "triangle", "diamond", "wedge", "cross", "star")
 # Bars in greyscale: how dark, and the strokes of the hatching.
-_GREY_BARS = ((0.55, ""), (0, "/"), (0.18, ""), (0, "/\\"), (0, ""), (0.18, "\\"), (0, "-"))
+_GREY_BARS = ((0.25, ""), (0, "/"), (0, ""), (0.25, "\\"), (0, "/\\"), (0.42, ""), (0, "-"))
 _HATCHES = ("", "/", "\\", "/\\", "-")
 
 
@@ -86,17 +87,25 @@ class Look:
         symbol, dashes = _SYMBOLS[index % len(_SYMBOLS)], _DASHES[index % len(_DASHES)]
         if self.grey:
             strength, hatch = _GREY_BARS[index % len(_GREY_BARS)]
-            centre = self.tone((0.6, 0, 0.25)[index % 3])
+            centre = self.tone((0, 0.55, 0.2)[index % 3])
             bar = self.tone(strength + 0.1 * (index // len(_GREY_BARS) % 3))
             return Pen(self.ink, symbol, centre, dashes, bar, hatch)
-        colour = mix(_OPAQUE | _SERIES[index % len(_SERIES)], WHITE, 0.25 * self.dark)
+        colours = _SERIES + _MORE_SERIES
+        colour = mix(_OPAQUE | colours[index % len(colours)], WHITE, 0.25 * self.dark)
         hatch = _HATCHES[index // len(_SERIES) % len(_HATCHES)]
-        return Pen(colour, symbol, colour, dashes, mix(self.paper, colour, 0.75), hatch)
+        return Pen(
+            colour,
+            symbol,
+            mix(self.paper, colour, 0.5),
+            dashes,
+            mix(self.paper, colour, 0.75),
+            hatch,
+        )
 
     @property
     def emphasis(self) -> Pen:
         """For the series that sums up the others. Its bars still let a whisker show."""
-        return Pen(self.ink, "circle", self.ink, (), self.tone(0.72), "")
+        return Pen(self.ink, "circle", self.ink, (), self.tone(0.58), "")
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:

@@ -28,13 +28,13 @@ class Panel(Protocol):
     def least_width(self) -> float:
         """Below this it is better to have fewer panels in a row. It includes the labels."""
 
-    def size(self, width: float, height: float | None, slot: Slot) -> tuple[float, float]:
+    def size(self, width: float, height: float | None) -> tuple[float, float]:
         """How much of this room it takes. With no height given, it chooses one."""
 
     def frame(self, width: float, height: float, slot: Slot) -> Drawing:
         """Everything outside the area."""
 
-    def contents(self, width: float, height: float, slot: Slot) -> Drawing: ...
+    def contents(self, width: float, height: float) -> Drawing: ...
 
     def keys(self) -> Sequence[Drawing]:
         """Its entries in the legend. Equal entries of different panels are the same object."""

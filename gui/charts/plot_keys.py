@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.charts.model import Plot, Regions, Segments, Series
 from misheard.gui.charts import legend
-from misheard.gui.charts.drawing import Drawing, Shape, lines
-from misheard.gui.charts.layers import SEGMENT_DASHES, arrow, segment_colour
-from misheard.gui.charts.look import Look, Pen
+from misheard.gui.charts.drawing import Drawing, Shape, lines, rectangles
+from misheard.gui.charts.layers import BAND_OPACITY, SEGMENT_DASHES, arrow, segment_colour
+from misheard.gui.charts.look import Look, Pen, translucent
 from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
 
 # One more than any legend could hold.
@@ -59,6 +59,9 @@ def _sample(series: Series, pen: Pen, look: Look) -> list[Shape]:
     if series.form == "bars":
         return bar(pen, QRectF(middle - 0.55 * em, -0.42 * em, 1.1 * em, 0.84 * em), look)
     shapes = []
+    if series.form == "curve" and series.low is not None:
+        band = rectangles([QRectF(-0.2 * em, -0.4 * em, 2 * middle + 0.4 * em, 0.8 * em)])
+        shapes.append(Shape(band, translucent(pen.colour, BAND_OPACITY)))
     if series.form != "points":
         dashes = pen.dashes if look.grey or series.form == "curve" else ()
         stroke = lines([(-0.2 * em, 0, 2 * middle + 0.2 * em, 0)])

@@ -12,14 +12,14 @@ from misheard.core.charts.model import Plot, Regions, Scale, Segments, Series
 from misheard.gui.charts.axes import Axis, axis_for
 from misheard.gui.charts.categories import are_symbols, fit_upright
 from misheard.gui.charts.drawing import Drawing, Shape, rectangles, rules
-from misheard.gui.charts.layers import LayerPainter
+from misheard.gui.charts.layers import GROUP_WIDTH, WIDEST_BAR, LayerPainter
 from misheard.gui.charts.lettering import shape, wrap
 from misheard.gui.charts.look import Look, Pen
 from misheard.gui.charts.panel import Slot, add_axis_title
 from misheard.gui.charts.plot_keys import pens_for, plot_keys
 
 # Height over width.
-_ASPECT = 0.66
+_ASPECT, _REGIONS_ASPECT = 0.66, 0.85
 _FLATTEST_MAP = 0.6
 # In ems.
 _TALLEST = 26.0
@@ -92,43 +92,55 @@ class PlotPanel:
         self._series = [layer for layer in plot.layers if isinstance(layer, Series)]
         self._categories = tuple(plot.x.categories)
         self._standing = max(1, len({s.name for s in self._series if s.form in ("bars", "points")}))
+        self._has_regions = any(isinstance(layer, Regions) for layer in plot.layers)
+        labels = [label for s in self._series if s.form == "bars" for label in s.labels[:100]]
+        self._widest_label = max((shape(label, look.font).width for label in labels), default=0.0)
         self._on_its_side = False
 
     @property
     def least_width(self) -> float:
-        marks = len(self._categories) * max(1.3, 0.7 * self._standing)
-        return (3.5 + max(marks, 16 if self._plot.equal_units else 11)) * self._look.em
+        em, remark = self._look.em, shape(self._plot.remark, self._look.font)
+        marks = len(self._categories) * max(1.3, 0.7 * self._standing) * em
+        least = (16 if self._plot.equal_units or self._has_regions else 11) * em
+        return 3.5 * em + max(marks, least, remark.width / 2)
 
-    def size(self, width: float, height: float | None, slot: Slot) -> tuple[float, float]:
-        look, em = self._look, self._look.em
+    def size(self, width: float, height: float | None) -> tuple[float, float]:
+        em = self._look.em
         if self._plot.equal_units:
             margins = sum(self._x.margins)
             aspect = (self._y.high - self._y.low) / (self._x.high - self._x.low)
             inner = min(width - margins, np.inf if height is None else (height - margins) / aspect)
+            inner = max(inner, em)
             return inner + margins, inner * aspect + margins
-        # Once on its side it stays so, or the page's search for a size might never settle.
-        if self._categories and not self._on_its_side and not self._plot.y.categories:
-            upright = are_symbols(self._categories, look.font)
-            if not upright and not fit_upright(self._categories, look.font, width):
-                self._lay_on_its_side()
+        # Once on its side it stays so, or the search for the margins might never settle.
+        if not self._on_its_side and self._is_crowded(width):
+            self._on_its_side = True
+            # The bars' labels now run along the values, so they need room at the ends.
+            if room := self._widest_label and self._widest_label + em / 2:
+                start = room if self._y.low < 0 else self._y.margins[0]
+                self._y = replace(self._y, margins=(start, room))
         if self._on_its_side:
-            pitch = max(2.8, 0.9 * self._standing) * em
+            pitch = max(2.8, (1.7 if self._widest_label else 0.9) * self._standing) * em
             natural = max(len(self._categories) * pitch, 6 * em)
-            if height is None:
-                return width, min(natural, _TALLEST_ON_ITS_SIDE * em)
-            return width, min(height, 2 * natural)
-        if height is None:
-            return width, min(max(_ASPECT * width, 10 * em), _TALLEST * em)
+            tallest = _TALLEST_ON_ITS_SIDE * em if height is None else height
+            return width, min(tallest, natural if height is None else 2 * natural)
+        if height is None and self._has_regions:
+            height = _REGIONS_ASPECT * width
+        elif height is None:
+            title = shape(self._look.style.y_title or self._y.scale.title, self._look.font)
+            height = min(max(_ASPECT * width, 10 * em, min(title.width, 13 * em)), _TALLEST * em)
         return width, height
 
-    def _lay_on_its_side(self) -> None:
-        """Labels now run along the values, so they need more room at the ends."""
-        self._on_its_side = True
-        labels = [label for series in self._series for label in series.labels[:100] if label]
-        if labels:
-            room = max(shape(label, self._look.font).width for label in labels) + self._look.em / 2
-            start = room if self._y.low < 0 else self._y.margins[0]
-            self._y = replace(self._y, margins=(start, room))
+    def _is_crowded(self, width: float) -> bool:
+        """Whether the categories' names, or the labels on their bars, would not fit across."""
+        categories, look = self._categories, self._look
+        if not categories or self._plot.y.categories:
+            return False
+        room = width / len(categories)
+        if self._standing > 1:
+            room = min(GROUP_WIDTH * room / self._standing, WIDEST_BAR * look.em)
+        upright = are_symbols(categories, look.font) or fit_upright(categories, look.font, width)
+        return self._widest_label > room or not upright
 
     def _sides(self) -> tuple[Axis, Axis]:
         """The axes at the bottom and on the left."""
@@ -150,11 +162,11 @@ class PlotPanel:
         if not (isinstance(slot.below, PlotPanel) and slot.below._sides()[0] == bottom):
             add_axis_title(frame, bottom_title, "bottom", width, around, look)
         if self._plot.remark:
-            text = wrap(self._plot.remark, look.font, width)
+            text = wrap(self._plot.remark, look.font, width, most_lines=5)
             frame.write(text, 0, around.top() - 0.35 * look.em - text.below, look.tone(0.72))
         return frame
 
-    def contents(self, width: float, height: float, slot: Slot) -> Drawing:
+    def contents(self, width: float, height: float) -> Drawing:
         def project(x: Floats, y: Floats) -> Floats:
             if self._on_its_side:
                 return np.column_stack([self._y.place(y, width), self._x.place(x, height)])
@@ -175,7 +187,7 @@ class PlotPanel:
         look, width, height = self._look, area.width(), area.height()
         if self._x.scale.hidden and self._y.scale.hidden:
             return [Shape(rectangles([area]), stroke=look.tone(0.3), square=True)]
-        if self._plot.equal_units or not self._series:
+        if self._plot.equal_units or self._has_regions or not self._series:
             return []
         shapes = []
         length = width if self._on_its_side else height

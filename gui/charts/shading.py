@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -15,7 +16,7 @@ from misheard.core.numbers import NumberStyle
 from misheard.gui.charts import legend
 from misheard.gui.charts.drawing import Colours, Drawing, Shape, disc, rectangles
 from misheard.gui.charts.look import SHADES, Hue, Look
-from misheard.gui.charts.symbols import flag, hatching
+from misheard.gui.charts.symbols import flag, minus
 
 # Ends of a scale whose halves are round too.
 _ROUND_ENDS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8)
@@ -90,20 +91,19 @@ def _round_end(value: float) -> float:
 @lru_cache(maxsize=64)
 def shade_keys(shading: Shading, correct_shaded: bool) -> list[Drawing]:
     look, title = shading.look, shading.title
-    colours = shading.colours(np.linspace(shading.low, shading.high, SHADES), None)
+    # In greyscale a shade shows the size alone, and the sign is written.
+    span = (0.0 if look.grey else shading.low, shading.high)
+    colours = shading.colours(np.linspace(*span, SHADES), None)
     name = title if shading.correct_high is None else _qualified("Errors", title)
     if shading.exceeded:
         name += " (capped)"
-    keys = [legend.colour_bar(name, colours, (shading.low, shading.high), shading.style, look)]
-    box = legend.bar_box(look)
-    if look.grey and shading.low < 0:
-        for part, colour in enumerate((look.paper, look.ink)):
-            quarter = QRectF(part * box.width() / 4, box.top(), box.width() / 4, box.height())
-            keys[0].shapes.append(hatching(quarter, "/", colour, look.em))
+    keys = [legend.colour_bar(name, colours, span, shading.style, look)]
     if shading.correct_high is not None and correct_shaded:
         span = (0.0, shading.correct_high)
         keys.append(legend.colour_bar("Correct", look.ramp("cool"), span, shading.style, look))
-        frame = Shape(rectangles([box]), stroke=look.ink, width=CORRECT_FRAME, square=True)
+        frame = Shape(
+            rectangles([legend.bar_box(look)]), stroke=look.ink, width=CORRECT_FRAME, square=True
+        )
         keys[-1].shapes.append(frame)
     return keys
 
@@ -127,12 +127,12 @@ def bubble_keys(shading: Shading, cell: float, has_correct: bool) -> list[Drawin
 
 
 @lru_cache(maxsize=64)
-def cell_key(name: str, flagged: bool, look: Look) -> Drawing:
-    """A cell with a flag, or else with the frame of a correct cell."""
+def cell_key(name: str, mark: Literal["frame", "flag", "minus"], look: Look) -> Drawing:
     side = 1.1 * look.em
     outline = rectangles([QRectF(0, -side / 2, side, side)])
-    if not flagged:
+    if mark == "frame":
         frame = Shape(outline, stroke=look.ink, width=CORRECT_FRAME, square=True)
         return legend.key([frame], name, look)
-    corner = flag(side, -side / 2, side / 2, look.ink)
-    return legend.key([Shape(outline, stroke=look.tone(0.45), square=True), corner], name, look)
+    corner, dash = flag(side, -side / 2, side / 2, look.ink), minus(side / 2, 0, side, look.ink)
+    cell = Shape(outline, stroke=look.tone(0.45), square=True)
+    return legend.key([cell, corner if mark == "flag" else dash], name, look)

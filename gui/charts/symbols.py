@@ -35,13 +35,13 @@ def bar(pen: Pen, box: QRectF, look: Look) -> list[Shape]:
     outline = rectangles([box])
     shapes = [Shape(outline, pen.bar, square=True)]
     if pen.hatch:
-        shapes.append(hatching(box, pen.hatch, look.ink, look.em))
+        shapes.append(_hatching(box, pen.hatch, look.ink, look.em))
     if look.grey and min(box.width(), box.height()) > 1:
         shapes.append(Shape(outline, stroke=look.ink, square=True))
     return shapes
 
 
-def hatching(box: QRectF, strokes: str, colour: Colour, em: float) -> Shape:
+def _hatching(box: QRectF, strokes: str, colour: Colour, em: float) -> Shape:
     """Real lines, because Qt writes its brush patterns into a PDF as bitmaps."""
     left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
     spacing, ends = _HATCH_SPACING * em, []
@@ -57,8 +57,15 @@ def hatching(box: QRectF, strokes: str, colour: Colour, em: float) -> Shape:
 
 
 def flag(right: float, top: float, size: float, colour: Colour) -> Shape:
-    """The turned-down corner of a marked cell."""
+    """The turned-down corner of a marked cell, set in so that it shows against the paper too."""
+    right, top = right - size / 6, top + size / 6
     return Shape(polyline([(right - size, top), (right, top), (right, top + size)], True), colour)
+
+
+def minus(x: float, y: float, cell: float, colour: Colour) -> Shape:
+    """Marks a negative cell where there is neither colour nor a number to say so."""
+    half = min(0.22 * cell, 3.0)
+    return Shape(lines([(x - half, y, x + half, y)]), stroke=colour, width=0.7)
 
 
 def _multiples(low: float, high: float, step: float) -> list[float]:
