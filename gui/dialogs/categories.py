@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
@@ -56,7 +56,12 @@ class CategoriesDialog(ChangeDialog):
         self.scope = LabelChoice("Matrices to change", scopes)
         self.scope.setMaximumWidth(420)
         self.table = LabelTable("Categories", "Label", "New label", "Group", "Unmatched")
-        self.table.setItemDelegate(_LabelDelegate(self.table))
+        delegate = _LabelDelegate(self.table)
+        # Apply can be clicked in the middle of the first entry.
+        delegate.opened.connect(lambda: self.ok_button.setEnabled(True))
+        delegate.closeEditor.connect(self.refresh)
+        self.table.setItemDelegate(delegate)
+        self.table.horizontalHeader().setDefaultSectionSize(130)
         self.table.setSelectionBehavior(LabelTable.SelectionBehavior.SelectRows)
         self._census = Census([])
         self._groups: dict[str, str] = {}
@@ -78,8 +83,8 @@ class CategoriesDialog(ChangeDialog):
         )
         self.scope.chosen.connect(self._list_categories)
         self.table.itemChanged.connect(self._spread)
-        self.resize(640, 600)
         self._list_categories()
+        self.resize(660, min(640, 330 + 30 * self.table.rowCount()))
         self.table.setFocus()
 
     def convert(self, notation: str) -> None:
@@ -183,10 +188,13 @@ class CategoriesDialog(ChangeDialog):
 
 
 class _LabelDelegate(QStyledItemDelegate):
+    opened = Signal()
+
     def createEditor(
         self,
         parent: QWidget,
         option: QStyleOptionViewItem,
         index: QModelIndex | QPersistentModelIndex,
     ) -> QWidget:
+        self.opened.emit()
         return LabelEdit(parent)

@@ -61,6 +61,7 @@ class ChangeDialog(QDialog):
             self.resize(self.width(), max(self.height(), needed))
 
     def accept(self) -> None:
+        self.ok_button.setFocus()  # Ends an entry that is still being typed.
         study, step = self.document.study, self.windowTitle()
         try:
             change = self.change()
@@ -81,7 +82,7 @@ class LabelTable(QTableWidget):
         super().__init__(0, len(titles))
         self.setAccessibleName(name)
         self.setHorizontalHeaderLabels(titles)
-        self.horizontalHeader().setFont(self.font())
+        self.setAlternatingRowColors(True)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)

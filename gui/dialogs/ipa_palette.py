@@ -25,6 +25,7 @@ class IpaPalette(QFrame):
     """Stays open, so that a whole inventory can be picked. It also teaches each symbol's codes."""
 
     picked = Signal(str)
+    erased = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
@@ -49,7 +50,8 @@ class IpaPalette(QFrame):
             max(room.top(), min(corner.y(), room.bottom() - self.height())),
         )
         self.show()
-        self.chart.setFocus()
+        # For any other reason, the editor would drop its selection or end the edit.
+        self.chart.setFocus(Qt.FocusReason.PopupFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Nothing is passed on: Enter and Esc would also end the edit underneath.
@@ -57,6 +59,8 @@ class IpaPalette(QFrame):
             self._pick(self.chart.currentItem())
         elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_F3):
             self.close()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.erased.emit()
         elif event.text() and event.text().isprintable():
             self.picked.emit(event.text())
 

@@ -30,6 +30,7 @@ class LabelEdit(QLineEdit):
     def show_palette(self) -> None:
         palette = IpaPalette(self)
         palette.picked.connect(self.insert)
+        palette.erased.connect(self.backspace)
         palette.show_at(self.mapToGlobal(QPoint(0, self.height())))
 
     def convert_xsampa(self) -> None:

@@ -19,6 +19,9 @@ from misheard.gui.widgets.text import TextLabel
 if TYPE_CHECKING:
     from misheard.gui.window import Window
 
+# Otherwise each list would measure every response.
+_UNMEASURED = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+
 
 def pair_labels(window: "Window") -> None:
     if (matrix := window.document.current) is None:
@@ -46,6 +49,7 @@ class PairingDialog(ChangeDialog):
         for line, stimulus in enumerate(stimuli):
             choice = self.choices[stimulus] = QComboBox()
             choice.setAccessibleName(f"Correct response to {stimulus}")
+            choice.setSizeAdjustPolicy(_UNMEASURED)
             choice.setModel(options)
             if stimulus in suggested:
                 choice.setCurrentIndex(1 + self._responses.index(suggested[stimulus]))

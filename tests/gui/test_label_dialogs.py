@@ -85,11 +85,22 @@ def test_the_palette_works_from_the_keyboard_without_ending_the_edit(qtbot, acti
         activate(editor)
         press(Key.Key_F3)
         palette = editor.findChild(IpaPalette)
-        for key in (Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, "x"):
+        for key in (Key.Key_Down, Key.Key_Right, Key.Key_Return, " ", "y", Key.Key_Backspace, "x"):
             QTest.keyClick(palette.chart, key)
         QTest.keyClick(palette.chart, Key.Key_Escape)
     assert editor.text() == "ɱ x"
     assert QApplication.activePopupWidget() is None
+
+
+def test_a_symbol_from_the_palette_renames_a_row_of_the_grid(window):
+    document = fill(window, ConfusionMatrix(COUNTS, "ptm", "ptm"))
+    window.show_panel("Matrix").grid.headers[0].rename(0)
+    editor = QApplication.focusWidget()
+    press(Key.Key_F3)
+    for key in (Key.Key_Right, Key.Key_Return, Key.Key_Escape):
+        QTest.keyClick(editor.findChild(IpaPalette).chart, key)
+    QTest.keyClick(editor, Key.Key_Return)
+    assert document.current.responses == ("b", "t", "m")
 
 
 def test_labels_then_enter_then_counts(window, answering):
@@ -134,6 +145,14 @@ def test_merging_and_dropping_are_one_step(window, activate):
     assert document.current.counts.tolist() == [[17]]
     document.undo_stack.undo()
     assert document.study == before
+
+
+def test_apply_takes_an_entry_that_is_still_being_typed(window, activate):
+    document = fill(window, ConfusionMatrix(COUNTS, "pbm", "pbm"))
+    dialog = activate(CategoriesDialog(window))
+    type_text("ph")
+    dialog.ok_button.click()
+    assert document.current.responses == ("ph", "b", "m")
 
 
 def test_merging_by_group(window, activate):
