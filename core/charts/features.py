@@ -13,9 +13,9 @@ from misheard.core.charts.kinds import ChartKind
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
 from misheard.core.errors import MisheardError
-from misheard.core.factors import level_numbers
 from misheard.core.feature_set import FeatureSet
 from misheard.core.figure import ChartSpec
+from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.features import FEATURE_MEASURES, estimate_transmission, transmission
 from misheard.core.measures.sinfa import sinfa
@@ -98,7 +98,7 @@ def _levels(factor: str, levels: Sequence[str]) -> tuple[Scale, Floats]:
     if numbers is None:
         return Scale(factor or "Matrix", levels), np.arange(len(levels), dtype=float)
     unit = levels[0].lstrip("+-−0123456789., ")
-    return Scale(f"{factor} ({unit})" if unit else factor), np.array(list(numbers.values()))
+    return Scale(f"{factor} ({unit})" if unit else factor), numbers
 
 
 def _sinfa(study: Study, spec: ChartSpec) -> list[Plot]:

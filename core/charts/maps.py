@@ -24,8 +24,8 @@ from misheard.core.study import Study
 DEFAULT_ARROWS = 12
 
 _KEYS = {
-    "map": "Sounds that are often confused lie close together. An arrow runs from a stimulus to what "
-    f"it was heard as. {STRESS_KEY}",
+    "map": "Sounds that are often confused lie close together. An arrow runs from a stimulus to "
+    f"what it was heard as. {STRESS_KEY}",
     "dendrogram": "The lower two branches join, the more often their sounds are confused.",
 }
 

@@ -19,8 +19,6 @@ from misheard.core.labels import Labels, match_labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.phonetics.chart import describe
 
-_NO_VALUE = frozenset({"NA", "N/A", "?"})
-
 
 def read_features(
     path: str | os.PathLike[str], matrices: Iterable[ConfusionMatrix] = ()
@@ -74,7 +72,7 @@ def _table(grid: Grid, name: str) -> tuple[str, FeatureSet]:
     header, *body = ([_text(cell) for cell in line] for line in cells)
     if header[0] and not header[-1]:  # R writes no corner cell.
         header = ["", *header[:-1]]
-    values = np.array([["" if cell in _NO_VALUE else cell for cell in line[1:]] for line in body])
+    values = np.array([line[1:] for line in body])
     return header[0], FeatureSet(
         values, tuple(line[0] for line in body), tuple(header[1:]), name=name
     )

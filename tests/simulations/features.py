@@ -1,4 +1,4 @@
-"""Check the features' intervals against known truths: `python tests/simulations/features.py [RUNS]`.
+"""Check feature intervals against known truths: `python tests/simulations/features.py [RUNS]`.
 
 Prints the table of `docs/features.md`, and exits non-zero if a requirement is missed.
 """

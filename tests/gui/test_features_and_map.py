@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from misheard.core import ConfusionMatrix, Study
+from misheard.core.examples import EXAMPLES
+from misheard.gui.jobs import Runner
+from misheard.gui.panels.features import sets
+from support import PUBLISHED, published
+
+NOISY = published("miller-nicely-1955-snr-minus12")
+
+
+@pytest.fixture
+def settle(window, qtbot):
+    return lambda: qtbot.waitUntil(
+        lambda: not any(runner.busy for runner in window.findChildren(Runner)), timeout=60_000
+    )
+
+
+@pytest.fixture
+def show(window, settle):
+    def show(title, study):
+        window.document.reset(study if isinstance(study, Study) else Study().add(study))
+        panel = window.show_panel(title)
+        settle()
+        return panel
+
+    return show
+
+
+def choose(choice, key):
+    choice.pick(key)
+    choice.chosen.emit(key)
+
+
+def records(panel):
+    return panel.table.results.table.records()
+
+
+def test_ipa_labels_give_results_at_once(show, window, settle):
+    panel = show("Features", NOISY)
+    assert panel.sets.choice.key == "Miller and Nicely"
+    assert records(panel)[0]["transmitted"] == pytest.approx(0.516, abs=1e-3)
+    assert panel.chart.canvas.charts[0].x.categories[0] == "voicing"
+    assert not window.document.study.feature_sets
+
+    panel.views.setCurrentIndex(1)
+    choose(panel.order, "fixed")
+    settle()
+    chosen = [row["feature"] for row in records(panel) if row["chosen"]]
+    assert chosen == list(panel.sets.features.features) == panel.chart.canvas.charts[0].x.categories
+    panel.views.setCurrentIndex(2)
+    settle()
+    assert len(panel.chart.canvas.charts) == 5
+
+
+def test_one_choice_shows_features_by_condition(show, settle):
+    panel = show("Features", EXAMPLES["simulated-listeners"].load())
+    choose(panel.scope, "SNR")
+    settle()
+    assert panel.chart.canvas.charts[0].layers[0].x.tolist() == [-12, 0, 6]
+    assert len(records(panel)) == 3 * 5
+
+
+def test_typing_in_a_built_in_set_makes_a_copy_in_one_step(show, window, qtbot, settle):
+    panel = show("Features", NOISY)
+    grid = panel.sets.grid
+    grid.setFocus()
+    grid.go_to(2, 0)
+    qtbot.keyClick(grid, "x")
+    qtbot.keyClick(grid.focusWidget(), Qt.Key.Key_Return)
+    settle()
+    (own,) = window.document.study.feature_sets
+    assert (own.name, own.values[2, 0], grid.place) == ("Miller and Nicely, edited", "x", (3, 0))
+    assert records(panel)[0]["entropy"] > 1
+    window.document.undo_stack.undo()
+    assert (window.document.study.feature_sets, grid.table.name) == ((), "Miller and Nicely")
+
+
+def test_uncovered_stimuli_are_named_until_they_are_filled_in(show, settle):
+    labels = ["p", "b", "sh"]
+    panel = show("Features", ConfusionMatrix(np.eye(3) + 1, labels, labels))
+    assert "stimulus sh" in panel.notice.message
+    assert not records(panel)
+    for column, value in enumerate(["voiceless", "postalveolar", "fricative"]):
+        panel.sets.grid.enter(2, column, value)
+    settle()
+    assert (panel.notice.message, len(records(panel))) == ("", 3)
+
+
+def test_other_labels_ask_for_a_set_and_get_their_missing_rows(show, window, settle):
+    labels = ["heed", "hid", "head"]
+    panel = show("Features", ConfusionMatrix(np.eye(3) + 1, labels, labels))
+    assert "not IPA" in panel.lacks
+    QGuiApplication.clipboard().setText("\theed\thid\ntense\t+\t-\n")
+    panel.sets.commands["Paste a set"].trigger()
+    assert (panel.lacks, panel.sets.features.segments) == ("", ("heed", "hid"))
+    panel.notice.fix_button.click()
+    panel.sets.grid.enter(2, 0, "-")
+    settle()
+    assert [row["feature"] for row in records(panel)] == ["tense"]
+    panel.sets.commands["Delete"].trigger()
+    assert "not IPA" in panel.lacks
+
+
+def test_a_set_is_opened_renamed_and_made_into_costs(show, window, monkeypatch):
+    panel = show("Features", NOISY)
+    path = PUBLISHED / "miller-nicely-1955-features.csv"
+    monkeypatch.setattr(sets, "ask_open_paths", lambda *_, **__: [path])
+    monkeypatch.setattr(sets.QInputDialog, "getText", lambda *_, **__: (" Five ", True))
+    for command in ("Open a set…", "Rename…", "Make a cost matrix"):
+        panel.sets.commands[command].trigger()
+    assert panel.sets.choice.key == "Five"
+    assert window.document.study.costs[0].costs[0, :2].tolist() == [0, 1]
+    panel.sets.commands["Paste a set"].trigger()
+    assert "clipboard" in window.toast.message
+
+
+def test_the_map_panel_fills_every_chart_and_table(show, settle):
+    panel = show("Map", NOISY)
+    assert panel.chart.canvas.charts[0].remark.startswith("Stress")
+    assert "p–t" in panel.notes.marked_text
+    assert (records(panel)[0]["category"], records(panel)[0]["label"]) == ("p", "t")
+    for index in range(1, panel.tables.count()):
+        panel.tables.setCurrentIndex(index)
+        panel.charts.setCurrentIndex(index % panel.charts.count())
+        settle()
+        assert records(panel)
+        assert panel.chart.canvas.charts
+
+
+def test_the_map_panel_says_why_there_is_no_map(show):
+    panel = show("Map", ConfusionMatrix(np.eye(3), "ptk", "ptk"))
+    assert not panel.chart.canvas.charts
+    assert any("no confusions" in note for note in panel.table.results.table.notes)
+
+
+def test_order_by_similarity_is_one_step(show, window):
+    mixed = NOISY.rearranged(0, np.argsort(NOISY.stimuli).tolist())
+    show("Matrix", mixed)
+    window.menus.actions["Order by similarity"].trigger()
+    assert "mn" in "".join(window.document.current.stimuli).replace("nm", "mn")
+    assert window.document.current.stimuli == window.document.current.responses
+    window.document.undo_stack.undo()
+    assert window.document.current == mixed
