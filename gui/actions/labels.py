@@ -32,8 +32,9 @@ def selected_matrices(window: "Window") -> list[ConfusionMatrix]:
     return [item for item in items if isinstance(item, ConfusionMatrix)]
 
 
-def _edit_selected(step: str, home: str, window: "Window") -> None:
-    edit, matrices = resolve_name(f"misheard.core.categories.{home}"), selected_matrices(window)
+def edit_selected(step: str, home: str, window: "Window") -> None:
+    """Apply a function of one matrix, named as `module:function` within core, to each selected."""
+    edit, matrices = resolve_name(f"misheard.core.{home}"), selected_matrices(window)
     edited = wait_for(window, step, lambda: [edit(matrix) for matrix in tracked(matrices)])
     if edited == matrices:
         window.document.announced.emit("That changes nothing.")
@@ -66,14 +67,16 @@ ACTIONS = (
     Action("Labels", 2, "&Pair unmatched labels…", _PAIR, "", has_current,
            "Say which response is correct for stimuli that match none"),
     Action("Labels", 10, "Sort in p&honetic order",
-           partial(_edit_selected, "Sort in phonetic order", "sorting:sort_phonetically"),
+           partial(edit_selected, "Sort in phonetic order", "categories.sorting:sort_phonetically"),
            "", has_current, "Put the selected matrices in the order of the IPA chart"),
     Action("Labels", 11, "Sort by &group",
-           partial(_edit_selected, "Sort by group", "sorting:sort_by_group"), "", _has_groups),
+           partial(edit_selected, "Sort by group", "categories.sorting:sort_by_group"),
+           "", _has_groups),
     Action("Labels", 12, "Sort &like another matrix…",
            "misheard.gui.dialogs.sort_like:sort_like_another", "", _has_another),
     Action("Labels", 20, "Add &Ins and Del",
-           partial(_edit_selected, "Add Ins and Del", "pairing:with_insertions_and_deletions"),
+           partial(edit_selected, "Add Ins and Del",
+                   "categories.pairing:with_insertions_and_deletions"),
            "", has_current, "A row for insertions and a column for deletions"),
     Action("Table", 80, "Turn percentages into counts…", _TRIALS, "", _has_shares,
            "Give the trials per row, to get N, intervals and tests"),
