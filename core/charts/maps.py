@@ -24,8 +24,7 @@ from misheard.core.study import Study
 DEFAULT_ARROWS = 12
 
 _KEYS = {
-    "map": "Sounds that are often confused lie close together. An arrow runs from a stimulus to "
-    f"what it was heard as. {STRESS_KEY}",
+    "map": f"Arrows run from a stimulus to what it was heard as. {STRESS_KEY}",
     "dendrogram": "The lower two branches join, the more often their sounds are confused.",
 }
 
@@ -45,11 +44,12 @@ def map_plots(
     largest = max(shares.max(initial=0) for _, shares in confusions)
     plots = []
     for found, (ends, shares) in zip(maps, confusions, strict=True):
-        layers: list[Layer] = [Series("points", *found.points.T, labels=found.labels)]
+        across, up = found.points.T
+        layers: list[Layer] = [Series("points", across, up, labels=found.labels)]
         remark = f"Stress {show(found.stress, 'decimal2')}"
         if shares.size:
             layers.insert(0, Segments(ends, arrows=True, weights=shares / largest))
-            remark += f", arrows ≥ {show(shares.min(), 'percent')}"
+            remark += f", arrows ≥ {show(shares.min(), 'percent')}" * (len(maps) == 1)
         plots.append(Plot(x, y, layers, found.similarity.name, remark=remark, equal_units=True))
     return plots
 
@@ -83,7 +83,7 @@ def chart_notes(study: Study, spec: ChartSpec) -> list[str]:
         distances = [] if spec.kind == "similarity" else alike.distance_notes
         key = f"{alike.method.name}. {_KEYS.get(spec.kind, alike.method.meaning)}"
         notes[matrix.name] = [key, *alike.notes, *distances]
-    return gathered(notes, most=2)
+    return gathered(notes, most=1)
 
 
 def _commonest(matrix: ConfusionMatrix, found: PerceptualMap, most: int) -> tuple[Floats, Floats]:

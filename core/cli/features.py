@@ -59,7 +59,7 @@ def command(
     """Which phonetic features get through."""
     units, first = listed(unit), listed(order)
     study = inputs.study(also_by=[across, *units])
-    matrices = pools_by(study, across, units or study.unit) if across else list(study)
+    matrices = matrices_across(study, across, units)
     features = chosen_features(wanted, study)
     fixed = first if with_sinfa or first else None
     seed = None if observed else study.seed if seed is None else seed
@@ -89,6 +89,13 @@ def chosen_features(wanted: str, study: Study) -> FeatureSet:
     return read_features(wanted, study)
 
 
+def matrices_across(study: Study, factor: str, units: Sequence[str] = ()) -> list[ConfusionMatrix]:
+    """A pool for each level of the factor or, without one, the study's matrices and pools."""
+    if factor:
+        return pools_by(study, factor, units or study.unit)
+    return study.named(list(study.by_name))
+
+
 def print_reading_notes(study: Study) -> None:
     for note in dict.fromkeys(note for matrix in study for note in matrix.notes):
         click.echo(f"Note: {note}")
@@ -116,6 +123,4 @@ def _entry(
             }
     notes = [*matrix.notes, *cover_notes(matrix, features)]
     entry = {"name": matrix.name, "factors": matrix.factors, "features": by_feature, "notes": notes}
-    if fixed is not None:
-        entry["sinfa"] = sinfa(matrix, features, fixed)
-    return entry
+    return entry if fixed is None else entry | {"sinfa": sinfa(matrix, features, fixed)}

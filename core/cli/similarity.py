@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from misheard.core.cli.features import across_option, print_reading_notes
+from misheard.core.cli.features import across_option, matrices_across, print_reading_notes
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.matrix import ConfusionMatrix
@@ -16,7 +16,6 @@ from misheard.core.measures.sensitivity import asymmetries, sensitivity
 from misheard.core.measures.similarity import METHODS, default_method, similarity
 from misheard.core.measures.similarity_tables import fit_table, map_table, similarity_table
 from misheard.core.measures.stacking import stacked
-from misheard.core.pools import pools_by
 from misheard.core.text import plain
 
 
@@ -32,7 +31,7 @@ from misheard.core.text import plain
 def command(inputs: Inputs, method: str | None, across: str, as_json: bool) -> None:
     """Similarities, their map, d′, response biases and one-sided confusions."""
     study = inputs.study(also_by=[across])
-    matrices = pools_by(study, across) if across else list(study)
+    matrices = matrices_across(study, across)
     chosen = method or default_method(matrices)
     mappable = [it for it in matrices if not similarity(it, chosen).why_no_distances]
     if as_json:

@@ -47,7 +47,8 @@ def choice_model(matrix: ConfusionMatrix) -> ChoiceModel:
     two_way = pairs.offered & pairs.offered.T & ~np.eye(len(labels), dtype=bool)
     # Strengths are finite only among categories that are linked by errors in both directions.
     # Across such groups the fit is exact.
-    group_count, groups = connected_components(two_way & (counts > 0), connection="strong")
+    group_count, numbers = connected_components(two_way & (counts > 0), connection="strong")
+    groups = numbers.astype(np.intp)
     together = groups[:, np.newaxis] == groups
     fitted = two_way & together & (counts + counts.T > 0)
     strengths = _strengths(np.where(fitted, counts, 0.0), groups)

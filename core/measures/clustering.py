@@ -27,7 +27,7 @@ class Dendrogram:
         from scipy.cluster.hierarchy import fcluster
 
         found: dict[int, list[str]] = {}
-        numbers = fcluster(self.linkage, how_many, "maxclust")
+        numbers = fcluster(self.linkage, how_many, "maxclust").tolist()
         for label, number in zip(self.labels, numbers, strict=True):
             found.setdefault(number, []).append(label)
         return [tuple(group) for group in found.values()]
@@ -64,5 +64,6 @@ def order_by_similarity(matrix: ConfusionMatrix, method: str = "") -> ConfusionM
     shares = np.nan_to_num(by_rows.row_shares)
     is_paired = by_rows.correct.any(axis=0)
     homes = np.where(is_paired, by_rows.correct.argmax(axis=0), shares.argmax(axis=0))
-    columns = np.lexsort((by_rows.responses, homes, ~shares.any(axis=0) & ~is_paired, ~is_paired))
+    kinds = np.select([is_paired, shares.any(axis=0)], [0, 1], 2)
+    columns = np.lexsort((np.array(by_rows.responses), homes, kinds))
     return replace(by_rows.rearranged(COLUMNS, columns.tolist()), parts=matrix.parts)

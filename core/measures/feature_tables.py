@@ -121,9 +121,9 @@ def _merged(features: FeatureSet, matrix: ConfusionMatrix) -> ResultTable:
     rows: list[list[Value]] = []
     for feature, found in transmission(matrix, features).items():
         merged = found.merged
-        for (row, column), count in np.ndenumerate(merged.counts):
+        for row, column in np.ndindex(merged.counts.shape):
             labels = merged.stimuli[row], merged.responses[column]
-            trials = None if matrix.is_shares else or_none(count)
+            trials = None if matrix.is_shares else or_none(merged.counts[row, column])
             rows.append([feature, *labels, trials, or_none(merged.row_shares[row, column])])
     title = f"Merged matrices ({features.name})"
     return ResultTable(title, _MERGED_COLUMNS, rows, cover_notes(matrix, features))

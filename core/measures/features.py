@@ -69,8 +69,8 @@ def transmission(
     chosen = feature_set(features, [matrix])
     check_cover(matrix, chosen)
     return {
-        feature: _transmission(_merged_matrix(matrix, by, feature))
-        for feature, by in zip(chosen.features, classes(matrix, chosen), strict=True)
+        feature: _transmission(_merged_matrix(matrix, chosen, column))
+        for column, feature in enumerate(chosen.features)
     }
 
 
@@ -134,11 +134,16 @@ def _quantities(own: tuple[FeatureSet, ...], built_in: tuple[FeatureSet, ...]) -
     return [it for it in quantities if ids.setdefault(it.definition.id, it) is it]
 
 
-def _merged_matrix(matrix: ConfusionMatrix, by: Classes, feature: str) -> ConfusionMatrix:
+def _merged_matrix(matrix: ConfusionMatrix, features: FeatureSet, column: int) -> ConfusionMatrix:
+    """With its classes in the order in which the set first has them."""
+    by, feature = classes(matrix, features)[column], features.features[column]
+    values, height = features.values[:, column].tolist(), len(by.correct)
+    rows = sorted(range(height), key=lambda row: [*values, by.names[row]].index(by.names[row]))
+    columns = [*rows, *range(height, len(by.names))]
     return ConfusionMatrix(
-        by.merged(matrix.counts),
-        by.names[: len(by.correct)],
-        by.names,
+        by.merged(matrix.counts)[np.ix_(rows, columns)],
+        tuple(by.names[index] for index in rows),
+        tuple(by.names[index] for index in columns),
         name=f"{matrix.name}: {feature}" if matrix.name else feature,
         factors=matrix.factors,
         holds="shares" if matrix.is_shares else "counts",

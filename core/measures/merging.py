@@ -49,7 +49,7 @@ class Classes:
         columns = np.equal.outer(self.of_columns, np.arange(width)).astype(float)
         known = cells[..., kept, :]
         unknown = np.isnan(known)
-        merged = rows @ np.where(unknown, 0.0, known) @ columns
+        merged: Floats = rows @ np.where(unknown, 0.0, known) @ columns
         if unknown.any():  # Such a count makes only its own merged cell unknown.
             merged[rows @ unknown @ columns > 0] = np.nan
         return merged

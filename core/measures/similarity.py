@@ -64,7 +64,7 @@ class Similarity:
         distances = np.log(1 / np.where(self.values > 0, np.minimum(self.values, 1.0), floor))
         np.fill_diagonal(distances, 0.0)
         # Rounding keeps ties tied, in whatever order the cells were added up.
-        return distances.round(12)  # type: ignore[no-any-return]
+        return distances.round(12)
 
     @property
     def distance_notes(self) -> list[str]:

@@ -148,7 +148,7 @@ def phonetic_order(labels: Sequence[str]) -> list[int]:
 def _consonant(letters: str) -> Consonant | None:
     if len(letters) != 2:
         return _CONSONANTS.get(letters)
-    first, second = letters
+    first, second = letters[0], letters[1]
     if letters in ("kp", "gb", "ŋm"):
         return replace(_CONSONANTS[first], place="labial-velar")
     if any(first in stops and second in releases for stops, releases in _RELEASES.items()):

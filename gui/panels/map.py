@@ -45,7 +45,8 @@ class MapPanel(Panel):
         self.method.setToolTip(
             "Automatic is Shepard's, or overlap if some stimulus has no response of its own."
         )
-        self.arrows = QSpinBox(minimum=0, maximum=99, value=DEFAULT_ARROWS, keyboardTracking=False)
+        self.arrows = QSpinBox(minimum=0, maximum=99, value=DEFAULT_ARROWS)
+        self.arrows.setKeyboardTracking(False)
         self.arrows.setAccessibleName("Arrows for the commonest confusions")
         self.charts, self.tables = _tabs("Chart", [*_CHARTS.values()]), _tabs("Table", [*_TABLES])
         self.chart = ChartView(document)

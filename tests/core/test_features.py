@@ -52,6 +52,12 @@ def test_a_symmetric_binary_channel():
     assert found.correct == pytest.approx(0.8)
 
 
+def test_merged_classes_keep_the_order_of_the_set():
+    merged = transmission(NOISY)["place"].merged
+    assert merged.stimuli == merged.responses == ("front", "middle", "back")
+    assert merged.row_totals[2] == sum(NOISY.row_totals[NOISY.stimuli.index(s)] for s in "kʃɡʒ")
+
+
 def test_a_feature_with_one_value_has_no_relative_transmission():
     found = transmission(STOPS, "miller-nicely")["nasality"]
     assert (found.transmitted, found.relative) == (0, None)

@@ -52,7 +52,7 @@ def test_overlap_is_praats_houtgast_similarity():
     table = call("Create simple Confusion", "noisy", " ".join("abcdefghijklmnop"))
     for (row, column), count in np.ndenumerate(NOISY.counts):
         call(table, "Set value", row + 1, column + 1, count)
-    praats = call(table, "To Similarity", True, "Houtgast (s[i][j]= sum (min(c[i][k] * c[j][k])))")
+    praats = call(table, "To Similarity", True, "Houtgast (s[i][j]= sum (min(c[i][k],c[j][k])))")
     values = call(praats, "To Matrix").values
     assert similarity(NOISY, "overlap").values == pytest.approx(values)
 
