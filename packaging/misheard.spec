@@ -18,7 +18,7 @@ from notices import notices
 UNUSED_MODULES = [
     *("PIL", "setuptools", "tkinter", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("PySide6.QtNetwork", "PySide6.QtUiTools", "ssl", "_ssl", "readline", "curses"),
-    *("lxml.html", "lxml.objectify"),
+    "lxml.objectify",
 ]
 # Qt's plug-ins for other kinds of program. Some would bring in GTK, QML or network code.
 UNUSED_FILES = re.compile(
@@ -71,6 +71,8 @@ analysis = Analysis(
     ],
     datas=[*collect_data_files("misheard.resources"), *collect_data_files("misheard.manual")],
     excludes=UNUSED_MODULES,
+    # python-docx opens parts/../templates, so its folders must really exist.
+    module_collection_mode={"docx.parts": "pyz+py"},
 )
 binaries, datas = wanted(analysis.binaries), wanted(analysis.datas)
 if sys.platform == "linux":
