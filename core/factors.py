@@ -1,6 +1,5 @@
 """Edits to the factors of a study. Pools and charts that name a factor or a level follow it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -13,24 +12,6 @@ from misheard.core.text import clean_text
 
 # A factor and one of its levels.
 Level = tuple[str, str]
-
-_NUMBER_AND_UNIT = re.compile(r"([+-]?[0-9]{1,15}(?:\.[0-9]+)?)\s*([^0-9]*)")
-
-
-def level_numbers(levels: Iterable[str]) -> dict[str, float] | None:
-    """The levels as numbers, if all are different numbers of one unit.
-
-    >>> level_numbers(["−6 dB", "+0,5 dB"])
-    {'−6 dB': -6.0, '+0,5 dB': 0.5}
-    """
-    numbers, units = {}, set()
-    for level in levels:
-        found = _NUMBER_AND_UNIT.fullmatch(level.replace("−", "-").replace(",", "."))
-        if found is None:
-            return None
-        numbers[level] = float(found[1])
-        units.add(found[2])
-    return numbers if len(units) == 1 and len(set(numbers.values())) == len(numbers) else None
 
 
 def level_key(factor: str, level: str) -> str:

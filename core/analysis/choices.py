@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from misheard.core.errors import MisheardError
-from misheard.core.factors import level_key, level_numbers
+from misheard.core.factors import level_key
 from misheard.core.figure import ChartSpec, Option
+from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity, find_quantity, quantities
 from misheard.core.measures.registry import MEASURES
@@ -57,7 +58,8 @@ class Analysis:
     @cached_property
     def numbers(self) -> Mapping[str, float] | None:
         """Each condition's number, if the factor is numeric."""
-        return level_numbers(self.levels) if self.across else None
+        numbers = level_numbers(self.levels) if self.across else None
+        return None if numbers is None else dict(zip(self.levels, numbers.tolist(), strict=True))
 
     @cached_property
     def pools(self) -> Mapping[str, Mapping[str, ConfusionMatrix]]:
@@ -157,4 +159,4 @@ def listed(option: Option) -> tuple[str, ...]:
 
 def _in_order(levels: Sequence[str]) -> list[str]:
     numbers = level_numbers(levels)
-    return sorted(numbers, key=numbers.__getitem__) if numbers else list(levels)
+    return list(levels) if numbers is None else [levels[place] for place in numbers.argsort()]

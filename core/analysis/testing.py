@@ -1,7 +1,5 @@
 """Every test that suits the chosen measures and factors."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from misheard.core.analysis.choices import Analysis
@@ -40,7 +38,8 @@ def study_tests(analysis: Analysis) -> ResultTable:
                 findings.append(correlation_finding(found, "the error rate", analysis.units))
         except MisheardError as error:
             notes.append(str(error))
-    return findings_table(findings, notes)
+    notes += [note for finding in findings if finding.p is None for note in finding.notes]
+    return findings_table([finding for finding in findings if finding.p is not None], notes)
 
 
 def listeners_in(pool: ConfusionMatrix) -> tuple[ConfusionMatrix, ...]:
@@ -66,7 +65,7 @@ def against_error_rate(analysis: Analysis, quantity: Quantity) -> Correlation | 
 
 
 def _between_conditions(analysis: Analysis, quantity: Quantity, split: str) -> list[Finding]:
-    groups: Mapping[str, tuple[ConfusionMatrix, ...]] = analysis.groups[split]
+    groups = analysis.groups[split]
     among = f"{analysis.split} {split}" if split else ""
     if len(groups) < 2 and split:
         return []

@@ -262,7 +262,7 @@ def _conditions_axis(analysis: Analysis, numeric: bool) -> tuple[Scale, Mapping[
             "levels, or leave some out."
         )
     if numeric and analysis.numbers:
-        unit = levels[0].lstrip("+-−0123456789., ")
+        unit = levels[0].lstrip("+-−–0123456789., ")
         return Scale(f"{title} ({unit})" if unit else title), analysis.numbers
     return Scale(title, levels), {level: float(place) for place, level in enumerate(levels)}
 

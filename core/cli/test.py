@@ -6,6 +6,7 @@ import click
 
 from misheard.core.analysis.choices import listed
 from misheard.core.cli.cost import costs_option, given_costs
+from misheard.core.cli.features import chosen_features
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import (
     json_option,
@@ -17,6 +18,7 @@ from misheard.core.cli.output import (
 from misheard.core.inference.contrasts import Contrast, contrasts
 from misheard.core.inference.findings import Finding, contrast_findings, findings_table
 from misheard.core.measures.catalogue import find_quantity
+from misheard.core.study import quantity_id
 from misheard.core.text import plain
 
 
@@ -27,10 +29,13 @@ from misheard.core.text import plain
     metavar="ID",
     default="error_rate",
     show_default=True,
-    help="Such as d_s, transmitted, voicing:relative or mean_cost.",
+    help="Such as d_s, transmitted, mean_cost, or with --features voicing:relative.",
 )
 @click.option("--across", metavar="FACTOR", required=True, help="The factor of the conditions.")
 @click.option("--unit", metavar="FACTOR,...", default="", help="The factor that names listeners.")
+@click.option(
+    "--features", metavar="NAME|FILE", default="", help="The set for a feature's measure."
+)
 @costs_option
 @observed_option
 @seed_option
@@ -40,6 +45,7 @@ def command(
     measure: str,
     across: str,
     unit: str,
+    features: str,
     costs: str,
     observed: bool,
     seed: int | None,
@@ -52,6 +58,9 @@ def command(
     if costs:
         cost_matrix, cost_notes = given_costs(study, costs)
         study, read = replace(study, costs=(cost_matrix,)), [*read, *cost_notes]
+    if features:
+        chosen = chosen_features(features, study)
+        study, measure = replace(study, feature_sets=(chosen,)), quantity_id(chosen, measure)
     if not units and study.unit in study.factors and study.unit != across:
         units = (study.unit,)
     quantity, seed = find_quantity(study, measure), study.seed if seed is None else seed

@@ -42,7 +42,7 @@ _FEWEST_DEALS = 199
 # Each stimulus is dealt this many cells' worth at a time; fewer would be mostly overhead.
 _CELLS_DEALT_AT_A_TIME = 2_000_000
 # With up to this many errors for each response, drawing them one by one is the quicker way.
-_FEW_ERRORS = 12
+_FEW_ERRORS = 4
 # Statistics that differ by rounding alone are ties.
 TIE = 1e-9
 
@@ -144,7 +144,7 @@ def _by_dealing(sample: Sample, weights: Floats, seed: int, deals: int) -> dict[
             progress.report()
             given = errors[:, row].any(axis=0)
             cells[:, :, row, given] = _deal(errors[:, row, given], rng, len(cells))
-        found += map(deltas, np.array_split(cells, min(len(cells), 16)))
+        found += map(deltas, np.array_split(cells, min(len(cells), 8)))
     dealt = np.hstack(found)
     as_large = (dealt >= observed[:, np.newaxis] - TIE).sum(axis=1)
     return {

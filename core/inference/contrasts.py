@@ -27,7 +27,7 @@ _Tested = tuple[Outcome, tuple[float, float] | None]
 
 @dataclass(frozen=True)
 class Contrast:
-    """Two conditions compared. The numbers are None when no listener could be used."""
+    """Two conditions compared. The numbers are None when fewer than two listeners could be used."""
 
     levels: tuple[str, str]
     paired: bool
@@ -134,7 +134,7 @@ def _contrast(
     left_out = len(first.listeners | second.listeners) - len({*names[0], *names[1]})
     sizes = len(names[0]), len(names[1])
     contrast = Contrast((first.level, second.level), paired, sizes, left_out)
-    if not all(sizes):
+    if min(sizes) < 2:
         return contrast
 
     scores = [first.scores[name] for name in names[0]], [second.scores[name] for name in names[1]]

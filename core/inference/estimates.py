@@ -38,6 +38,8 @@ _MOST_CELLS_DRAWN = 50_000_000
 _FEWEST_DRAWS = 200
 _VAGUE_RATIO = 5
 _FEW_LISTENERS = 5
+# With few listeners, the jackknife finds only a part of the bias.
+_OVERREACH = 2
 _QUANTILES = (0.5, ALPHA / 2, 1 - ALPHA / 2)
 
 _memo: Memo[dict[str, Estimate]] = Memo()
@@ -93,7 +95,7 @@ def estimate(matrix: ConfusionMatrix, seed: int = DEFAULT_SEED, draws: int = DRA
     reasons = dict.fromkeys(ESTIMATED, "there are too few errors")
     if len(listeners := _listeners(matrix)) > 1:
         values = _among_listeners(values, sample_of(listeners), observed.h_stim or 0.0)
-        reasons |= dict.fromkeys(DISPERSIONS, "all the errors are one listener's")
+        reasons |= dict.fromkeys(DISPERSIONS, "too few of its listeners made errors")
         notes.append(
             "The intervals allow for the differences between "
             f"{counted(len(listeners), 'listener')} (or speakers, or matrices) in the pool."
@@ -120,8 +122,8 @@ def estimate_quantity(
     if found is None or len(listeners := _listeners(matrix)) < 2:
         return found
     sample = sample_of(listeners)
-    others = np.hstack([sample.observe(quantity, cells) for cells in _without_each(sample)])
-    return _widened(found, _margin(others), 1 if quantity.definition.unit == "fraction" else np.inf)
+    values = np.hstack([sample.observe(quantity, cells) for cells in _whole_and_jackknifed(sample)])
+    return _widened(found, values, 1 if quantity.definition.unit == "fraction" else np.inf)
 
 
 def has_interval(quantity: Quantity) -> bool:
@@ -173,39 +175,48 @@ def _listeners(matrix: ConfusionMatrix) -> list[ConfusionMatrix]:
 def _among_listeners(
     values: Mapping[str, Estimate], listeners: Sample, h_stim: float
 ) -> dict[str, Estimate]:
-    """Each interval widened to t × the leave-one-listener-out jackknife error."""
-    stacks = (Stack(cells, listeners.correct) for cells in _without_each(listeners))
+    stacks = (Stack(cells, listeners.correct) for cells in _whole_and_jackknifed(listeners))
     highest = {"error_rate": 1, "relative_transmitted": 1, "transmitted": h_stim, "loss": h_stim}
-    widened = {}
-    for (id, found), others in zip(values.items(), _measured(list(values), stacks), strict=True):
-        if id not in DISPERSIONS:
-            result = _widened(found, _margin(others), highest.get(id, np.inf))
-        elif (others > 0).all() and (margin := _margin(np.log(others))) < np.log(1e100):
-            low, high = found.value * np.exp([-margin, margin])
-            result = Estimate(found.value, min(found.low, float(low)), max(found.high, float(high)))
-        else:
-            result = None
-        if result is not None:
-            widened[id] = result
-    return widened
+    widened = {
+        id: _widened(found, jackknifed, highest.get(id, np.inf), in_logs=id in DISPERSIONS)
+        for (id, found), jackknifed in zip(
+            values.items(), _measured(list(values), stacks), strict=True
+        )
+    }
+    return {id: found for id, found in widened.items() if found is not None}
 
 
-def _without_each(listeners: Sample) -> Iterator[Floats]:
+def _whole_and_jackknifed(listeners: Sample) -> Iterator[Floats]:
+    """Stacks of the pool, and then of the pool without each listener in turn."""
     pooled = listeners.counts.sum(axis=0)
+    yield pooled[np.newaxis]
     for chunk in chunks(len(listeners.counts), pooled.size):
         yield pooled - listeners.counts[chunk]
 
 
-def _margin(without_each: Floats) -> float:
+def _widened(
+    found: Estimate, jackknifed: Floats, most: float, in_logs: bool = False
+) -> Estimate | None:
+    """± t × the jackknife error, and never narrower than if trials were independent.
+
+    Each listener's habits bias a pool just as a small sample does, which the estimate can't see.
+    So the interval also reaches round the jackknife's own corrected value.
+    """
     from scipy.special import stdtrit
 
-    others = len(without_each) - 1
-    return float(stdtrit(others, 1 - ALPHA / 2) * np.sqrt(others * without_each.var()))
-
-
-def _widened(found: Estimate, margin: float, most: float) -> Estimate | None:
-    """Never narrower than if trials were independent."""
-    if np.isnan(margin):
+    # Undefined and infinite results are caught at the end.
+    with np.errstate(all="ignore"):
+        scaled = np.append(found.value, jackknifed)
+        scaled = np.log(scaled) if in_logs else scaled
+        (value, whole), others = scaled[:2], scaled[2:]
+        freedom = len(others) - 1
+        unbiased = whole + freedom * (whole - others.mean())
+        margin = stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(freedom * others.var())
+        bounds = np.sort([value, value + _OVERREACH * (unbiased - value)]) + np.array(
+            [-margin, margin]
+        )
+        bounds = np.exp(bounds) if in_logs else bounds
+    if not np.isfinite(bounds).all():
         return None
-    low, high = max(found.value - margin, 0.0), min(found.value + margin, most)
+    low, high = np.clip(bounds, 0, most).tolist()
     return Estimate(found.value, min(found.low, low), max(found.high, high))

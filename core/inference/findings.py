@@ -33,15 +33,21 @@ _COLUMNS = (
 class Finding:
     """All its text is marked text."""
 
-    row: Sequence[Value]
+    measure: str
+    comparison: str
+    n: int
+    statistic: str
+    p: float | None
+    # Blank for a test that is in no family.
+    p_adjusted: Value
     sentence: str
     notes: Sequence[str]
 
 
 def findings_table(findings: Sequence[Finding], notes: Iterable[str] = ()) -> ResultTable:
     said = dict.fromkeys([*notes, *(note for finding in findings for note in finding.notes)])
-    rows, sentences = [f.row for f in findings], [f.sentence for f in findings]
-    return ResultTable("Tests", _COLUMNS, rows, list(said), sentences)
+    rows = [[getattr(finding, column.id) for column in _COLUMNS] for finding in findings]
+    return ResultTable("Tests", _COLUMNS, rows, list(said), [f.sentence for f in findings])
 
 
 def contrast_findings(tests: Contrasts, among: str = "") -> list[Finding]:
@@ -52,10 +58,10 @@ def contrast_findings(tests: Contrasts, among: str = "") -> list[Finding]:
         sign = ">" if pair.direction > 0 else "<"
         title = f" {sign if _differs(pair) else 'vs'} ".join(pair.levels)
         statistic = UNDEFINED if pair.p is None else _statistic(pair)
-        row = [tests.definition.symbol, _among(title, among), pair.n, statistic]
+        test = tests.definition.symbol, _among(title, among), pair.n, statistic
         sentence = _contrast_sentence(tests, pair, family, among)
         notes = _contrast_notes(tests, pair, family)
-        findings.append(Finding([*row, pair.p, pair.p_adjusted], sentence, notes))
+        findings.append(Finding(*test, pair.p, pair.p_adjusted, sentence, notes))
     return findings
 
 
@@ -66,13 +72,14 @@ def correlation_finding(
     verb = "did not vary significantly" if found.p > ALPHA else "rose" if found.rho > 0 else "fell"
     details = correlation_text(found, unit)
     sentence = f"{_subject(found.definition, among)} {verb} with {against} ({details})."
-    notes = [_too_few(found.least_p, "points")] if found.least_p > ALPHA else []
+    few = _plural(unit) if found.within else "points"
+    notes = [_too_few(found.least_p, few)] if found.least_p > ALPHA else []
     if found.left_out:
         points = counted(found.left_out, "point")
         sentence += f" {_left_out(points)} for having too few {found.matching or 'data'}."
     title = _among(f"against {against}", among)
-    row: list[Value] = [symbol, title, found.within or found.points, f"ρ = {rho}", found.p, ""]
-    return Finding(row, sentence, notes)
+    n = found.within or found.points
+    return Finding(symbol, title, n, f"ρ = {rho}", found.p, "", sentence, notes)
 
 
 def correlation_text(found: Correlation, unit: Sequence[str]) -> str:
@@ -98,14 +105,18 @@ def person(unit: Sequence[str]) -> str:
 
 
 def _people(number: int, unit: Sequence[str]) -> str:
-    return counted(number, person(unit), "" if unit else "matrices")
+    return counted(number, person(unit), _plural(unit))
+
+
+def _plural(unit: Sequence[str]) -> str:
+    return f"{person(unit)}s" if unit else "matrices"
 
 
 def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str) -> str:
     subject = _subject(tests.definition, among)
     first, second = (_level(tests.across, level) for level in pair.levels)
     if pair.medians is None:
-        return f"{subject} could not be compared between {first} and {second}: it is undefined."
+        return f"{subject} could not be tested between {first} and {second}."
     medians = " and ".join(show(median, tests.definition.style) for median in pair.medians)
     if _differs(pair):
         claim = f"was {'higher' if pair.direction > 0 else 'lower'} for {first} than for {second}"
@@ -128,10 +139,15 @@ def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str
 
 
 def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
-    symbol, people = tests.definition.symbol, _people(2, tests.unit).removeprefix("2 ")
+    symbol, people = tests.definition.symbol, _plural(tests.unit)
     notes = []
-    if pair.least_p > ALPHA:
-        notes.append(_too_few(pair.least_p if pair.p is not None else 1, people))
+    if pair.p is None:
+        notes.append(
+            "A test needs several listeners or speakers in each condition. To ask whether single "
+            "matrices differ, use their intervals, and δ with its chance level."
+        )
+    elif pair.least_p > ALPHA:
+        notes.append(_too_few(pair.least_p, people))
     elif pair.least_p * family > ALPHA:
         notes.append(f"There are too few {people} to be sure of any result after {family} tests.")
     if pair.left_out:
@@ -144,12 +160,12 @@ def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
             f"{symbol} is tested {_MATCHED[pair.matching]}, because its observed value depends "
             "on them."
         )
-    if tests.observed and tests.definition.id != "error_rate":
+    if tests.observed and pair.p is not None and tests.definition.id != "error_rate":
         notes.append(
             "This is the paper's plain test. On d or T it finds differences that are not there "
             "when conditions differ in their numbers of errors or trials."
         )
-    if not tests.unit:
+    if not tests.unit and pair.p is not None:
         notes.append("No factor names the listeners, so each matrix counts as one, unpaired.")
     if tests.without_level:
         lacking = counted(tests.without_level, "matrix", "matrices")

@@ -17,13 +17,13 @@ _RATE_STEPS = np.sinh(np.linspace(-4.5, 4.5, 41)) / 10
 # sharp, so it needs a fine grid; it is also smooth, so a few nodes are enough to compute it.
 _NODES, _GRID = chebyshev.chebpts1(24), np.linspace(-1, 1, 601)
 _EVENNESS = 200**_GRID
-_EVENNESS_PRIOR = _EVENNESS**0.5 / (1 + _EVENNESS) ** 1.5
+_EVENNESS_PRIOR = _EVENNESS**0.5 / (1 + _EVENNESS) ** 1.4
 # τ: how far a row's errors follow the other rows' favourite responses.
 _BIAS = (0.0, 0.5, 1.0, 1.5)
 # A response this many standard errors above the median one is a favourite.
 _STANDS_OUT = 3
 # An error counts in its own row and in the other rows' weights, which overstates the evidence.
-_EVIDENCE = 0.7
+_EVIDENCE = 0.85
 # Gamma draws of a tiny shape underflow, and a row must not sum to zero.
 _NEARLY_ZERO = 1e-250
 

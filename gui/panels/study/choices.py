@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
 from misheard.core.analysis.choices import DEFAULT_MEASURES, listed, settled_options
 from misheard.core.factors import level_key
+from misheard.core.feature_set import FeatureSet
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.measures.catalogue import quantities
 from misheard.core.measures.registry import MEASURES, Definition
+from misheard.core.phonetics.features import built_in_name
 from misheard.core.pools import listener_factor
 from misheard.core.text import compact, counted
 from misheard.gui.document import Document
@@ -78,11 +80,14 @@ class Choices(QWidget):
         self.filter.setEnabled(bool(factors))
 
     def _fill_measures(self, menu: QMenu) -> None:
-        records = [quantity.definition for quantity in quantities(self._document.study).values()]
+        study = self._document.study
+        records = [quantity.definition for quantity in quantities(study).values()]
         sets: dict[str, list[Definition]] = {}
         for record in records:
             if record.id.startswith("features:"):
-                sets.setdefault(record.id.split(":")[1], []).append(record)
+                key = record.id.removeprefix("features:").rsplit(":", 2)[0]
+                name = key if study.find(FeatureSet, key) else built_in_name(key) or key
+                sets.setdefault(name, []).append(record)
         show = partial(choose, self._document, "Choose the measures")
         menu.addAction("Error rate and dispersion", partial(show, measures=DEFAULT_MEASURES))
         for name, own in sets.items():

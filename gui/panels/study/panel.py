@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QTabWidget
 
 from misheard.core.analysis.choices import listed
 from misheard.core.charts.kinds import kind_of
-from misheard.core.factors import level_numbers
 from misheard.core.figure import ChartSpec, Option
+from misheard.core.levels import level_numbers
+from misheard.core.pools import listener_factor
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
 from misheard.gui.panels.panel import NeedsError, Panel
@@ -43,14 +44,15 @@ class StudyPanel(Panel):
         self.charts = QTabWidget(documentMode=True)
         self.charts.setAccessibleName("Charts of the study")
         for kind, (title, tip) in _CHARTS.items():
-            above = [row("Stimulus", self.stimulus, STRETCH)] * (kind == "confusion-pattern")
-            page = column(*above, self.views[kind])
+            page = column(self.views[kind])
+            if kind == "confusion-pattern":
+                page.insertLayout(0, row("Stimulus", self.stimulus, STRETCH))
             page.setContentsMargins(0, 6, 0, 0)
             self.charts.setTabToolTip(self.charts.addTab(boxed(page), title), tip)
         self.set_content(column(self.choices, splitter({self.pages: 1, self.charts: 1})))
         self.setFocusProxy(self.choices)
-        if not document.study.factors:
-            self.pages.setCurrentWidget(self.factors)
+        if not listener_factor(list(document.study.factors), document.study.unit):
+            self.pages.setCurrentWidget(self.table if document.study.factors else self.factors)
         self.pages.currentChanged.connect(self.invalidate)
         self.charts.currentChanged.connect(self.invalidate)
         self.stimulus.chosen.connect(
@@ -72,9 +74,9 @@ class StudyPanel(Panel):
             page.show_spec(ChartSpec("", (), dict(options)))
         else:
             self.factors.follow()
-        levels = self.document.study.factors.get(str(options["across"]), ())
+        numbers = level_numbers(self.document.study.factors.get(str(options["across"]), ()))
         with QSignalBlocker(self.charts):
-            self.charts.setTabEnabled(list(_CHARTS).index("trend"), bool(level_numbers(levels)))
+            self.charts.setTabEnabled(list(_CHARTS).index("trend"), numbers is not None)
         for kind, view in self.views.items():
             if kind == self.chart_kind:
                 view.show_spec(self._spec(kind, options))
