@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, overload
+from itertools import chain
+from typing import Any, Literal, Self, TypeVar, overload
 
 from misheard.core import limits
 from misheard.core.cost_matrix import CostMatrix
@@ -54,6 +55,8 @@ class Study(Sequence[ConfusionMatrix]):
     seed: int = DEFAULT_SEED
     # The factor that names the listeners (or speakers), if the user has said which.
     unit: str = ""
+    # How comparisons weight the matrices that they pool.
+    weights: Literal["equal", "trials"] = "equal"
     # What the Study panel shows.
     analysis: ChartSpec | None = None
 
@@ -132,9 +135,10 @@ class Study(Sequence[ConfusionMatrix]):
             return replace(self, **{name: getattr(other, name) for name in self.__match_args__})
         for kind in _SHELVES:
             ours = self._names(kind)
-            for item in [item for item in other.items(kind) if item.name in ours]:
+            theirs: tuple[Item, ...] = other.items(kind)
+            for item in (item for item in theirs if item.name in ours):
                 other = other.rename(item, unused_name(item.name, ours | other._names(kind)))
-        return self.add(*(item for kind in _SHELVES for item in other.items(kind)))
+        return self.add(*chain.from_iterable(map(other.items, _SHELVES)))
 
     def update(self, *items: Item) -> Self:
         """Each item in the place of the one that has its name."""

@@ -8,7 +8,7 @@ from misheard.core.cost_matrix import CostMatrix
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.measures.cost import Cost
-from misheard.core.recognition.score_tables import FIGURES
+from misheard.core.recognition.score_tables import RATES
 from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.study import Study
@@ -48,7 +48,7 @@ def _scores(study: Study, spec: ChartSpec) -> list[Plot]:
     places = np.arange(len(scores), dtype=np.float64)
     bars = [
         Series("bars", places, np.array([getattr(s, rate.id) for s in scores], float), rate.title)
-        for rate in FIGURES[-2:]
+        for rate in RATES
     ]
     names = Scale(categories=[s.scoring.name for s in scores])
     return [Plot(names, Scale("Share of the reference", style="percent", includes=(0,)), bars)]

@@ -4,7 +4,8 @@ import numpy as np
 
 from misheard.core.arrays import Floats
 from misheard.core.charts.kinds import ChartKind
-from misheard.core.charts.model import Plot, Regions, Scale, Series
+from misheard.core.charts.matrices import heatmap
+from misheard.core.charts.model import Heatmap, Plot, Regions, Scale, Series
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.recognition.folds import CURVES
@@ -29,6 +30,10 @@ def default_axes(using: tuple[str, ...]) -> tuple[str, str]:
     formants = [name for name in using if name[:2].upper() in ("F1", "F2")]
     first, *others = formants if len(formants) > 1 else using
     return first, (others or [first])[0]
+
+
+def _confusions(study: Study, spec: ChartSpec) -> list[Heatmap]:
+    return [heatmap(_model(study, spec).matrix)]
 
 
 def _curve(study: Study, spec: ChartSpec) -> list[Plot]:
@@ -67,9 +72,10 @@ def _regions(study: Study, spec: ChartSpec) -> list[Plot]:
     if in_logs:
         x, y, shown = np.exp(x), np.exp(y), np.exp(shown)
     every = -(-len(shown) // _MOST_POINTS)
+    classes = (shown[tokens.classes == index][::every] for index in range(len(tokens.labels)))
     points = [
-        Series("points", *shown[tokens.classes == index][::every].T, name=label)
-        for index, label in enumerate(tokens.labels)
+        Series("points", own[:, 0], own[:, 1], label)
+        for own, label in zip(classes, tokens.labels, strict=True)
     ]
     others = [name for name in training.using if name not in names]
     remarks = [f"{listing(others, 4)} as expected from these two"] * bool(others)
@@ -97,6 +103,7 @@ def _model(study: Study, spec: ChartSpec) -> Classifier:
 
 
 KINDS = (
+    ChartKind("classifier", "Confusions of a trained classifier", _confusions, _WHICH),
     ChartKind("regions", "Tokens and decision regions", _regions, _WHICH | _AXES),
     ChartKind("training", "Training curve", _curve, _WHICH),
 )

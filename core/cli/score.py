@@ -102,15 +102,14 @@ def _as_json(result: Score, alignments: bool) -> dict[str, object]:
         "confusions": score_tables.confusion_list(result).records(),
     }
     if alignments:
-        pairs = enumerate(result.pairing.pairs)
-        printed["alignments"] = {id: result.alignment(index) for index, (id, _, _) in pairs}
+        printed["alignments"] = {id: result.alignment(id) for id in result.ids}
     return printed
 
 
 def _alignment_tables(result: Score) -> list[ResultTable]:
     tables = []
-    for index, (id, _, _) in enumerate(result.pairing.pairs):
-        positions = score_tables.alignment_lines(result, index)
+    for id in result.ids:
+        positions = score_tables.alignment_lines(result, id)
         for start in range(0, len(positions), _WORDS_A_LINE):
             said, heard, marks = zip(*positions[start : start + _WORDS_A_LINE], strict=True)
             columns = [Column("", word) for word in ("Said", *said)]

@@ -46,7 +46,7 @@ def costs_in(sheets: Sequence[Sheet], name: str) -> tuple[CostMatrix, list[str]]
     first = re.split(r"[\\/↓]", header[0])[0]
     turned = turned or _names_responses(first)
     if len(header) == 3 and (header[1] in STIMULUS or _names_responses(header[1])):
-        costs, notes = _from_list(body), []
+        costs, notes = _from_list(body), list[str]()
     else:
         costs, notes = _from_table(header, body)
     if turned:

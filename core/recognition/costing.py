@@ -23,7 +23,7 @@ def sides_of(matrices: Sequence[ConfusionMatrix]) -> tuple[Labels, Labels]:
 def uniform_costs(stimuli: Sequence[str], responses: Sequence[str]) -> CostMatrix:
     """Every error costs 1."""
     sides = tuple(stimuli), tuple(responses)
-    return CostMatrix(1.0 - correct_by_label(*sides), *sides)
+    return CostMatrix(np.where(correct_by_label(*sides), 0.0, 1.0), *sides)
 
 
 def weighted_costs(

@@ -107,8 +107,8 @@ def _with_every_answer(matrix: ConfusionMatrix) -> ConfusionMatrix:
         return matrix
     lacking = [
         label
-        for label, answerable in zip(matrix.stimuli, matrix.correct.any(axis=1), strict=True)
-        if not answerable and label not in (INSERTION, *matrix.responses)
+        for label, correct in zip(matrix.stimuli, matrix.correct, strict=True)
+        if not correct.any() and label not in (INSERTION, *matrix.responses)
     ]
     picks = [*range(len(matrix.responses)), *[NEW] * len(lacking)]
     return matrix.rearranged(COLUMNS, picks, [*matrix.responses, *lacking]) if lacking else matrix
@@ -116,4 +116,5 @@ def _with_every_answer(matrix: ConfusionMatrix) -> ConfusionMatrix:
 
 def _least(values: Floats) -> Bools:
     """Where the values are lowest down the first axis, rounding apart."""
-    return np.isclose(values, values.min(axis=0), rtol=1e-12, atol=0)
+    least: Bools = np.isclose(values, values.min(axis=0), rtol=1e-12, atol=0)
+    return least

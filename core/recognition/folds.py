@@ -62,7 +62,8 @@ class Folds:
 
     def standardised(self, values: Floats) -> Floats:
         """Gaussians don't depend on the units, but their arithmetic is safest in these."""
-        return (values - self._centre) / self._unit
+        standard: Floats = (values - self._centre) / self._unit
+        return standard
 
     def maximum_likelihood(self) -> Fit:
         scores = np.empty((len(self._tokens.labels), len(self._values)))

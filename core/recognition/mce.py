@@ -3,12 +3,16 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from misheard.core import progress
 from misheard.core.arrays import Floats, Indices
 from misheard.core.recognition.gaussians import Gaussians, posteriors
+
+if TYPE_CHECKING:
+    from scipy.optimize import OptimizeResult
 
 _MOST_STEPS = 100
 # Training stops once a step improves the objective by less than this share.
@@ -85,8 +89,8 @@ def descend(objective: Objective) -> list[Floats]:
 
     path = [np.zeros(objective.size)]
 
-    def record(change: Floats) -> None:
-        path.append(change.copy())
+    def record(intermediate_result: "OptimizeResult") -> None:
+        path.append(intermediate_result.x.copy())
         progress.report()
 
     minimize(

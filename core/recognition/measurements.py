@@ -50,7 +50,7 @@ def prepare(training: Training) -> Tokens:
     if left_out := int((~kept).sum()):
         gaps = zip([*training.using, *named], missing.sum(axis=0), strict=True)
         notes.append(
-            f"Left out: {counted(left_out, 'row')} of {len(kept):,} with a missing value "
+            f"Left out: {counted(left_out, 'row')} of {len(values):,} with a missing value "
             f"({listing(f'{count:,} in {column}' for column, count in gaps if count)})."
         )
     texts = list(map(clean_label, names[kept, 0]))

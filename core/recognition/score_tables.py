@@ -1,12 +1,15 @@
 """A scored transcript as tables, for the window, the terminal and exports."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from misheard.core import progress
 from misheard.core.arrays import or_none, ratio
 from misheard.core.labels import DELETION, INSERTION
-from misheard.core.recognition.scoring import COUNTS, Score
+from misheard.core.recognition.scoring import COUNTS, Score, scored
+from misheard.core.recognition.transcripts import Scoring
 from misheard.core.results import Column, ResultTable, Value
 
 # fmt: off
@@ -22,6 +25,12 @@ FIGURES = (
            "The same with each word counted by its weight (Juang)."),
 )
 # fmt: on
+RATES = FIGURES[-2:]
+# Recognisers' rates are quoted to hundredths of a per cent.
+_SHOWN = (
+    *FIGURES[:-2],
+    *(Column(f"{rate.id}_percent", f"{rate.title} (%)", "decimal2", rate.help) for rate in RATES),
+)
 
 
 def figures(score: Score) -> dict[str, float | None]:
@@ -34,7 +43,17 @@ def score_table(score: Score) -> ResultTable:
         notes.append("With no weights, mis-information equals the word error rate.")
     elif score.misinformation is None:
         notes.append("Mis-information is undefined: every word of the reference weighs 0.")
-    return ResultTable(score.scoring.name, FIGURES, [list(figures(score).values())], notes)
+    return ResultTable(score.scoring.name, _SHOWN, [_shown_figures(score)], notes)
+
+
+def scores_table(scorings: Sequence[Scoring]) -> ResultTable:
+    rows = [[each.name, *_shown_figures(scored(each))] for each in progress.tracked(scorings)]
+    return ResultTable("Scores", [Column("transcripts", "Transcripts"), *_SHOWN], rows)
+
+
+def _shown_figures(score: Score) -> list[Value]:
+    *counts, error_rate, misinformation = figures(score).values()
+    return [*counts, *(rate and 100 * rate for rate in (error_rate, misinformation))]
 
 
 def utterance_table(score: Score) -> ResultTable:
@@ -42,10 +61,15 @@ def utterance_table(score: Score) -> ResultTable:
     numbers = np.array([words, errors, ratio(errors, words), ratio(score.lost, score.conveyed)])
     rows: list[list[Value]] = [
         [id, *map(or_none, values)]
-        for (id, _, _), values in zip(score.pairing.pairs, numbers.T.tolist(), strict=True)
+        for id, values in zip(score.ids, numbers.T.tolist(), strict=True)
     ]
-    errors_column = Column("errors", "Errors", "count")
-    columns = [Column("utterance", "Utterance"), FIGURES[0], errors_column, *FIGURES[-2:]]
+    columns = [
+        Column("utterance", "Utterance"),
+        FIGURES[0],
+        Column("errors", "Errors", "count"),
+        replace(RATES[0], title="Rate"),
+        RATES[1],
+    ]
     return ResultTable(f"Utterances of {score.scoring.name}", columns, rows)
 
 
@@ -74,11 +98,10 @@ def confusion_list(score: Score, most: int | None = None) -> ResultTable:
     return ResultTable(f"Confusions of {score.scoring.name}", columns, rows, notes)
 
 
-def alignment_lines(score: Score, utterance: int) -> Sequence[tuple[str, str, str]]:
+def alignment_lines(score: Score, id: str) -> Sequence[tuple[str, str, str]]:
     """For each position: the word said, the word heard, and S, D, I or nothing."""
     return [
-        (said or "***", heard or "***", _mark(said, heard))
-        for said, heard in score.alignment(utterance)
+        (said or "***", heard or "***", _mark(said, heard)) for said, heard in score.alignment(id)
     ]
 
 

@@ -1,7 +1,7 @@
 """A hypothesis aligned with its reference: word error rate and mis-information (Juang)."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -38,11 +38,16 @@ class Score:
     notes: Sequence[str]
 
     @cached_property
+    def ids(self) -> Mapping[str, int]:
+        """The utterances that were scored, each with its place."""
+        return {id: place for place, (id, _, _) in enumerate(self.pairing.pairs)}
+
+    @cached_property
     def tallies(self) -> Floats:
         """The `COUNTS` of each utterance."""
         spoken, answered, same = self.said > 0, self.heard > 0, self.said == self.heard
         kinds = spoken, same, spoken & answered & ~same, ~answered, ~spoken
-        return np.column_stack([self._by_utterance(kind * 1.0) for kind in kinds])
+        return np.column_stack([self._by_utterance(kind.astype(np.float64)) for kind in kinds])
 
     @cached_property
     def lost(self) -> Floats:
@@ -87,8 +92,9 @@ class Score:
         """An error weighs as much as the word that was said or, if none was, the inserted one."""
         return self.weights[np.where(said > 0, said, heard)]
 
-    def alignment(self, utterance: int) -> list[tuple[str | None, str | None]]:
+    def alignment(self, id: str) -> list[tuple[str | None, str | None]]:
         """Pairs of a word said and a word heard. None is opposite an insertion or deletion."""
+        utterance = self.ids[id]
         span = slice(*self.utterances.searchsorted([utterance, utterance + 1]))
         said, heard = (
             [self.vocabulary[word] if word else None for word in side[span]]
@@ -152,14 +158,14 @@ def scored(scoring: Scoring) -> Score:
     pairing = pair(scoring.reference, scoring.hypothesis)
     said = [reference.split() for _, reference, _ in pairing.pairs]
     heard = [hypothesis.split() for _, _, hypothesis in pairing.pairs]
-    spellings = [dict.fromkeys(chain.from_iterable(side)) for side in (said, heard)]
-    numbers, vocabulary, notes = _numbered(*spellings, scoring)
+    one, other = (dict.fromkeys(chain.from_iterable(side)) for side in (said, heard))
+    numbers, vocabulary, notes = _numbered(one, other, scoring)
     reference, hypothesis = _aligned(
         _words(said, numbers), _words(heard, numbers), scoring, pairing
     )
     if not reference.numbers.any():
         raise MisheardError("The reference has no words to score.")
-    weights, weight_notes = (np.arange(len(vocabulary)) > 0) * 1.0, list[str]()
+    weights, weight_notes = np.sign(np.arange(len(vocabulary), dtype=np.float64)), list[str]()
     if scoring.weights:
         # A word that is only ever substituted for another is never weighed.
         weighed = np.union1d(reference.numbers, hypothesis.numbers[reference.numbers == 0])

@@ -86,6 +86,7 @@ class ItemBar(QWidget, Generic[ItemT]):
         dialog = QInputDialog(self)
         dialog.setWindowTitle(f"Rename {self._noun}")
         dialog.setLabelText("Name")
+        dialog.resize(400, dialog.sizeHint().height())
         dialog.setTextValue(self.item.name)
         for line in dialog.findChildren(QLineEdit):
             line.setFont(label_font())

@@ -32,7 +32,7 @@ def totals(result):
 
 
 def alignments(result):
-    return [result.alignment(index) for index in range(len(result.pairing.pairs))]
+    return [result.alignment(id) for id in result.ids]
 
 
 @pytest.mark.parametrize(("sentence", "expected"), [(1, 0.2551), (2, 0.2464)])

@@ -45,7 +45,8 @@ class CostPanel(Panel):
         self.grid, self.counts = TableGrid(document, "Costs"), TableGrid(document, "Counts")
         # The grid that the user last selected in. The other, and the heatmap, follow it.
         self._leader, self._is_following = self.grid, False
-        self.grids = QTabWidget(documentMode=True, accessibleName="Costs or counts")
+        self.grids = QTabWidget(documentMode=True)
+        self.grids.setAccessibleName("Costs or counts")
         self.grids.addTab(self.grid, "Cost of each error")
         self.grids.addTab(self.counts, "Counts")
         self.grids.setCornerWidget(plain_label("Stimulus ↓   Response →", muted=True))
@@ -55,7 +56,8 @@ class CostPanel(Panel):
         self.costliest = ResultView("Costliest confusions")
         self.readings = ResultView("Least risky readings")
         self.calculator = Calculator()
-        self.details = QTabWidget(documentMode=True, accessibleName="Figures of cost")
+        self.details = QTabWidget(documentMode=True)
+        self.details.setAccessibleName("Figures of cost")
         self.details.addTab(self.each, "Each matrix")
         self.details.addTab(self.costliest, "Costliest confusions")
         self.details.addTab(self.readings, "Least risky readings")

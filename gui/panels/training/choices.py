@@ -25,7 +25,8 @@ class Choices(QWidget):
         self._training: Training | None = None
         self.label, self.speaker = LabelChoice("Label"), LabelChoice("Speaker")
         self.covariance, self.costs = Choice("Covariance", _COVARIANCES), LabelChoice("Costs")
-        self.using = QListWidget(accessibleName="Measurements")
+        self.using = QListWidget()
+        self.using.setAccessibleName("Measurements")
         self.using.setFont(label_font())
         self.using.setMaximumHeight(190)
         self.log, self.normalise = QCheckBox("Take logarithms"), QCheckBox("Normalise by speaker")

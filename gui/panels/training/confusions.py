@@ -25,7 +25,7 @@ class Confusions(QWidget):
         self.list = ResultView("Confusions")
         self.chart = ChartView(document)
         self.multiplier = Multiplier("Raise the cost and retrain")
-        layout = column(splitter({self.chart: 5, self.list: 4}), self.multiplier)
+        layout = column(splitter({self.chart: 10, self.list: 9}), self.multiplier)
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.chart.canvas.picked.connect(self.choose)
@@ -36,7 +36,8 @@ class Confusions(QWidget):
         if model.matrix.stimuli != self.matrix.stimuli:
             self.chosen = np.zeros(model.matrix.counts.shape, dtype=bool)
         self.matrix, self._before = model.matrix, before
-        self.chart.show_built(ChartSpec("heatmap", (self.matrix.name,)), [heatmap(self.matrix)])
+        spec = ChartSpec("classifier", (), {"tokens": model.training.name, "model": model.id})
+        self.chart.show_built(spec, [heatmap(self.matrix)])
         self.list.show_table(cost_tables.confusion_changes(self.matrix, model.costs, before))
         self.choose(self.chosen)
 

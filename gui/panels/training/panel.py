@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
@@ -26,6 +27,7 @@ from misheard.gui.widgets.item_bar import Act, ItemBar, guarded, menu_button, wi
 from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.text import TextLabel
+from misheard.gui.window import Window
 
 _INTRODUCTION = (
     "Train classifiers on measurements such as formants and duration, and steer their errors with "
@@ -41,7 +43,7 @@ _MEANING = (
     "All on held-out tokens. Per token: empirical cost is what the errors cost, smoothed cost is "
     "what MCE lowers, and Bayes cost is the risk that the classifier sees in the true answer."
 )
-_CHOICES_WIDTH = 240
+_CHOICES_WIDTH, _MEANING_WIDTH = 240, 270
 _RESULTS_KEPT = 8
 _MATRICES_OFFERED = 25
 
@@ -58,7 +60,7 @@ class TrainingPanel(Panel):
         self._running: Inputs | None = None
         self.trained: Trained | None = None
         self._model = "mce_costed"
-        self.bar = ItemBar(document, Training, "Tokens", button("Open…", guarded(self, self._open)))
+        self.bar = ItemBar(document, Training, "Tokens", button("Open…", guarded(self, self.open)))
         self.choices = Choices()
         self.train_button = button("Train", self.train)
         self.notice = Notice()
@@ -68,7 +70,8 @@ class TrainingPanel(Panel):
         self.confusions = Confusions(document)
         self.regions, self.curve = ChartView(document), ChartView(document)
         self.across, self.up = LabelChoice("Measurement across"), LabelChoice("Measurement up")
-        self.pages = QTabWidget(documentMode=True, accessibleName="The chosen classifier")
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.setAccessibleName("The chosen classifier")
         self.pages.addTab(self.confusions, "Confusions")
         axes = column("Across", self.across, "Up", self.up, STRETCH)
         regions = row(self.regions, axes)
@@ -76,7 +79,9 @@ class TrainingPanel(Panel):
         regions.setContentsMargins(0, 6, 0, 0)
         self.pages.addTab(boxed(regions), "Tokens and regions")
         self.pages.addTab(self.curve, "Training curve")
-        results = column(self.models, TextLabel(_MEANING, muted=True))
+        meaning = TextLabel(_MEANING, muted=True)
+        meaning.setFixedWidth(_MEANING_WIDTH)
+        results = column(row(self.models, meaning))
         results.addWidget(self.pages, 1)
         waiting = column(STRETCH, TextLabel(_BEFORE_TRAINING, muted=True), STRETCH)
         waiting.setContentsMargins(120, 0, 120, 0)
@@ -104,7 +109,7 @@ class TrainingPanel(Panel):
         if not self.bar.follow():
             self.runner.cancel()
             offers = {
-                "Open a table of tokens…": guarded(self, self._open),
+                "Open a table of tokens…": guarded(self, self.open),
                 "Add Peterson and Barney's vowels": self._add_example,
             }
             raise NeedsError(_INTRODUCTION, offers)
@@ -155,7 +160,9 @@ class TrainingPanel(Panel):
             earlier = list(self._results.values())
             earlier = earlier[: earlier.index(trained)]
             before = [t.models[self._model].matrix for t in earlier if t.continues_in(trained)]
-            self.confusions.show_classifier(trained.models[self._model], (before or [None])[-1])
+            self.confusions.show_classifier(
+                trained.models[self._model], before[-1] if before else None
+            )
         elif self.pages.currentWidget() is self.curve:
             self.curve.show_spec(ChartSpec("training", (), options))
         else:
@@ -196,7 +203,7 @@ class TrainingPanel(Panel):
         names = [*others[:_MATRICES_OFFERED], *ours]
         return {name: partial(compare, name) for name in names if name != shown}
 
-    def _open(self) -> None:
+    def open(self) -> None:
         for path in ask_open_paths(self, "Open a table of tokens", "All files (*)", many=False):
             training = wait_for(self, f"Reading {path.name}", partial(read_tokens, path))
             if not training.label:
@@ -206,3 +213,7 @@ class TrainingPanel(Panel):
     def _add_example(self) -> None:
         example = EXAMPLES["peterson-barney-1952"].load()
         self.document.grow("Add Peterson and Barney's vowels", lambda study: study.join(example))
+
+
+def open_tokens(window: Window) -> None:
+    cast(TrainingPanel, window.show_panel("Training")).open()

@@ -1,6 +1,6 @@
 """Alignments: what was said over what was heard, with each error marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontMetrics, QResizeEvent
@@ -17,7 +17,8 @@ Position = tuple[str, str, str]
 # Utterances are added, from the chosen one on, until there are this many words.
 _WORDS_SHOWN = 300
 _PADDING = 4
-_STUB_WIDTH = 70
+# For the words Said and Heard, and a scroll bar.
+_STUB_WIDTH = 85
 
 
 class AlignmentView(QTextBrowser):
@@ -28,11 +29,11 @@ class AlignmentView(QTextBrowser):
         self.setFont(label_font())
         self.setTabChangesFocus(True)
 
-    def show_utterances(self, score: Score, order: Sequence[int]) -> None:
+    def show_utterances(self, score: Score, ids: Iterable[str]) -> None:
         self._utterances, words = [], 0
-        for index in order:
-            positions = alignment_lines(score, index)
-            self._utterances.append((score.pairing.pairs[index][0], positions))
+        for id in ids:
+            positions = alignment_lines(score, id)
+            self._utterances.append((id, positions))
             if (words := words + len(positions) + 1) > _WORDS_SHOWN:
                 break
         self._draw()
@@ -57,7 +58,7 @@ class AlignmentView(QTextBrowser):
 
     def _wrapped(self, positions: Sequence[Position]) -> Iterator[Sequence[Position]]:
         metrics, start, used = QFontMetrics(self.font()), 0, 0
-        room = self.width() - _STUB_WIDTH - 40
+        room = self.width() - _STUB_WIDTH
         for place, position in enumerate(positions):
             width = max(map(metrics.horizontalAdvance, position)) + 2 * _PADDING + 2
             if used and used + width > room:

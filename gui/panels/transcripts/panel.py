@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
@@ -30,6 +30,7 @@ from misheard.gui.widgets.files import ask_open_paths
 from misheard.gui.widgets.item_bar import Act, ItemBar, guarded, menu_button, window_of
 from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.text import TextLabel
+from misheard.gui.window import Window
 
 _INTRODUCTION = (
     "Score what a recogniser, or a listener, wrote down against what was said. You get the word "
@@ -42,7 +43,7 @@ _CONFUSIONS_LISTED = 5_000
 class TranscriptsPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.runner = Runner(self)
+        self.runner, self._overview_runner = Runner(self), Runner(self)
         self.score: Score | None = None
         self._tables: list[ResultTable] = []
         new = button("New…", self.new, "Score another hypothesis")
@@ -59,12 +60,14 @@ class TranscriptsPanel(Panel):
         self.utterances = ResultView("Utterances")
         self.alignments = AlignmentView()
         self.confusions = ResultView("Confusions")
-        self.chart = ChartView(document)
-        self.pages = QTabWidget(documentMode=True, accessibleName="Details of the score")
+        self.scores, self.chart = ResultView("Score of each transcript"), ChartView(document)
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.setAccessibleName("Details of the score")
         aligned = boxed(column(self.alignments, TextLabel(_KEY, muted=True)))
-        self.pages.addTab(splitter({self.utterances: 2, aligned: 3}), "Alignments")
+        self.pages.addTab(splitter({self.utterances: 3, aligned: 4}), "Alignments")
         self.pages.addTab(self.confusions, "Confusions")
-        self.pages.addTab(self.chart, "Chart")
+        self._overview = splitter({self.scores: 1, self.chart: 3}, vertical=True)
+        self.pages.addTab(self._overview, "All transcripts")
         self.matrix_button = button(
             "Show the confusion matrix", guarded(self, self._show_matrix), "With Ins and Del"
         )
@@ -85,6 +88,7 @@ class TranscriptsPanel(Panel):
         self.bar.chooser.chosen.connect(self.invalidate)
         self.pages.currentChanged.connect(self.invalidate)
         self.utterances.row_chosen.connect(self._show_alignments)
+        self.utterances.view.horizontalHeader().sortIndicatorChanged.connect(self._show_alignments)
         self.unlisted.editingFinished.connect(guarded(self, self._set_unlisted))
         self.skipped.editingFinished.connect(guarded(self, self._set_skipped))
         self.ignore_case.clicked.connect(guarded(self, self._set_case))
@@ -95,7 +99,10 @@ class TranscriptsPanel(Panel):
             raise NeedsError(_INTRODUCTION, {"Score transcripts…": self.new})
         chosen = self.bar.item
         self._show_settings(chosen)
-        if self.pages.currentWidget() is self.chart:
+        if self.pages.currentWidget() is self._overview:
+            table = partial(score_tables.scores_table, self.document.study.scorings)
+            self.scores.mark_stale()
+            self._overview_runner.start(table, self.scores.show_table, self.document.refused.emit)
             self.chart.show_spec(ChartSpec("misinformation"))
         if self.score is not None and self.score.scoring == chosen:
             self.runner.cancel()
@@ -129,7 +136,7 @@ class TranscriptsPanel(Panel):
     def _show_score(self, found: tuple[Score, list[ResultTable]]) -> None:
         self.score, self._tables = found
         self._show_tables(self._tables)
-        self._show_alignments(0)
+        self._show_alignments()
 
     def _show_tables(self, tables: list[ResultTable]) -> None:
         for view, table in zip(
@@ -142,9 +149,12 @@ class TranscriptsPanel(Panel):
         self._show_tables([ResultTable("", (), (), notes) for notes in ([problem], [], [])])
         self.alignments.clear()
 
-    def _show_alignments(self, first: int) -> None:
+    def _show_alignments(self) -> None:
+        """From the chosen utterance on, in the order that the list is sorted in."""
         if self.score is not None:
-            self.alignments.show_utterances(self.score, range(first, len(self.score.pairing.pairs)))
+            first = max(self.utterances.view.currentIndex().row(), 0)
+            ids = (str(line[0]) for line in self.utterances.table.rows[first:])
+            self.alignments.show_utterances(self.score, ids)
 
     def _weight_sources(self) -> dict[str, Act]:
         return {
@@ -192,8 +202,13 @@ class TranscriptsPanel(Panel):
         window_of(self).show_panel("Matrix").setFocus()
 
 
+def score_new(window: Window) -> None:
+    cast(TranscriptsPanel, window.show_panel("Transcripts")).new()
+
+
 def _line(name: str, width: int) -> QLineEdit:
-    line = QLineEdit(accessibleName=name)
+    line = QLineEdit()
+    line.setAccessibleName(name)
     line.setFixedSize(width, line.sizeHint().height())
     line.setFont(label_font())
     return line
