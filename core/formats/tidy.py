@@ -4,10 +4,11 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, product, repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from misheard.core.results import ResultTable, Value
 from misheard.core.study import Study
 from misheard.core.table import COLUMNS, ROWS, Table
 from misheard.core.text import plain, unused_name
+
+_Texts = tuple[str, ...]
 
 _MISSING = "NA"
 _CELL_COLUMNS = ["stimulus", "response", "count", "correct"]
@@ -44,7 +47,7 @@ def unguarded(text: str) -> str:
 
 
 def encode(tables: Sequence[ResultTable | Table]) -> bytes:
-    """The matrices if there are any. Other tables are stacked, each under its title."""
+    """Either matrices, or other tables, which are stacked with their titles in a first column."""
     matrices = [table for table in tables if isinstance(table, ConfusionMatrix)]
     rows = _matrix_rows(matrices) if matrices else _stacked_rows(tables)
     text = io.StringIO()
@@ -53,25 +56,37 @@ def encode(tables: Sequence[ResultTable | Table]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def is_tidy(header: Sequence[str]) -> bool:
-    ours = [name for name in header if _OUR_NAMES.fullmatch(name) and not name.startswith(_FACTOR)]
-    return [name for name in ours if name not in _RARE_COLUMNS] == ["matrix", *_CELL_COLUMNS]
-
-
 def read_tidy(rows: Iterable[Sequence[str]]) -> Study | None:
     """The matrices of a file that `encode` wrote, or None if the header is not ours."""
     lines = iter(rows)
     header = list(next(lines, ()))
-    if not is_tidy(header):
+    ours = [name for name in header if name in ("matrix", *_CELL_COLUMNS)]
+    if ours != ["matrix", *_CELL_COLUMNS] or len(set(header)) < len(header):
         return None
-    about = [place for place, name in enumerate(header) if name not in (*_CELL_COLUMNS, "offered")]
-    grouped: dict[tuple[str, ...], list[Sequence[str]]] = {}
+    of_cell = [name for name in header if name in (*_CELL_COLUMNS, "offered")]
+    of_matrix = [name for name in header if name not in of_cell]
+    # The first column is picked twice, because `itemgetter` gives no tuple for one item.
+    pick_matrix = itemgetter(0, *map(header.index, of_matrix))
+    pick_cell = itemgetter(*map(header.index, of_cell))
+    grouped: dict[_Texts, list[_Texts]] = {}
+    # Matrices repeat the same few cells, which are kept once.
+    cells: dict[_Texts, _Texts] = {}
     for line in filter(any, lines):
         if len(line) < len(header):
             raise MisheardError(f"The row “{','.join(line)}” has fewer cells than the header.")
-        grouped.setdefault(tuple(line[place] for place in about), []).append(line)
+        cell = pick_cell(line)
+        grouped.setdefault(pick_matrix(line), []).append(cells.setdefault(cell, cell))
     limits.MATRICES.check(len(grouped))
-    matrices = [_read_matrix(header, lines) for lines in progress.tracked(list(grouped.values()))]
+    sizes = (len({c[0] for c in own}) * len({c[1] for c in own}) for own in grouped.values())
+    limits.CELLS.check(sum(sizes))
+    matrices = []
+    for about, own in progress.tracked(list(grouped.items())):
+        details = dict(zip(of_matrix, map(unguarded, about[1:]), strict=True))
+        try:
+            matrix = _read_cells(dict(zip(of_cell, zip(*own, strict=True), strict=True)))
+        except MisheardError as error:
+            raise MisheardError(f"In “{details['matrix']}”: {error}") from error
+        matrices.append(_with_details(matrix, details))
     return Study().add(*matrices) if matrices else None
 
 
@@ -131,34 +146,32 @@ def _number(value: float) -> str:
     return cell_text(value) if math.isfinite(value) else _MISSING
 
 
-def _read_matrix(header: Sequence[str], lines: Sequence[Sequence[str]]) -> ConfusionMatrix:
-    columns = dict(zip(header, zip(*lines, strict=False), strict=False))
-    name = unguarded(columns.pop("matrix")[0])
-    stimuli, rows = _places(columns.pop("stimulus"))
-    responses, places = _places(columns.pop("response"))
-    if len(set(zip(rows, places, strict=True))) < len(lines):
-        raise MisheardError(f"In “{name}”, a stimulus and a response occur together in two rows.")
+def _read_cells(columns: Mapping[str, _Texts]) -> ConfusionMatrix:
+    """Cells whose rows were filtered out are zero, and are correct if their labels match."""
+    stimuli, rows = _places(columns["stimulus"])
+    responses, places = _places(columns["response"])
+    if len(set(zip(rows, places, strict=True))) < len(rows):
+        raise MisheardError("A stimulus and a response occur together in two rows.")
     counts = np.zeros((len(stimuli), len(responses)))
-    try:
-        counts[rows, places] = list(map(_parsed, columns.pop("count")))
-        correct = _truths(columns.pop("correct"))
-        offered = _truths(columns.pop("offered", ["TRUE"]))
-    except MisheardError as error:
-        raise MisheardError(f"In “{name}”: {error}") from error
-    holds = columns.pop("holds", [""])[0]
-    factors = {
-        name.removeprefix(_FACTOR) if _OUR_NAMES.fullmatch(name) else unguarded(name): unguarded(
-            levels[0]
-        )
-        for name, levels in columns.items()
-    }
-    matrix = ConfusionMatrix(counts, stimuli, responses, name=name, factors=factors)
+    counts[rows, places] = list(map(_parsed, columns["count"]))
+    matrix = ConfusionMatrix(counts, stimuli, responses)
+    correct, offered = matrix.correct.copy(), np.ones(counts.shape, dtype=bool)
+    correct[rows, places] = _truths(columns["correct"])
+    offered[rows, places] = _truths(columns.get("offered", ["TRUE"]))
+    return matrix.with_correct(correct).with_mark(Mark.NOT_OFFERED, ~offered)
+
+
+def _with_details(matrix: ConfusionMatrix, details: dict[str, str]) -> ConfusionMatrix:
+    name, holds = details.pop("matrix"), details.pop("holds", "")
+    factors = {_factor_name(column): level for column, level in details.items()}
+    # It is declared only where the cells alone would be taken for the other kind.
     if holds in ("counts", "shares") and matrix.is_shares != (holds == "shares"):
-        matrix = replace(matrix, holds="shares" if holds == "shares" else "counts")
-    # Cells whose rows were filtered out are zero, and go by their labels.
-    is_correct, is_offered = matrix.correct.copy(), np.ones(counts.shape, dtype=bool)
-    is_correct[rows, places], is_offered[rows, places] = correct, offered
-    return matrix.with_correct(is_correct).with_mark(Mark.NOT_OFFERED, ~is_offered)
+        matrix = replace(matrix, holds="counts" if matrix.is_shares else "shares")
+    return replace(matrix, name=name, factors=factors)
+
+
+def _factor_name(column: str) -> str:
+    return column.removeprefix(_FACTOR) if _OUR_NAMES.fullmatch(column) else unguarded(column)
 
 
 _parsed = lru_cache(maxsize=4096)(parse_cell)

@@ -15,7 +15,7 @@ from misheard.core.report.model import PARTS, Report, Section
 from misheard.core.report.plan import Plan, Weighting
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
-from misheard.core.text import clean_text, listing, plain
+from misheard.core.text import clean_text, listing
 
 FilePath = str | os.PathLike[str]
 
@@ -82,7 +82,7 @@ def write_tables(tables: Sequence[AnyTable], path: FilePath) -> None:
     if ending == ".csv":
         content = tidy.encode(tables)
     elif ending == ".xlsx":
-        sections = [Section(plain(table.title), [table]) for table in results]
+        sections = [Section(table.title, [table]) for table in results]
         content = _workbook(Study().add(*labelled), Report(sections))
     elif ending == PRAAT:
         from misheard.core.formats.praat import encode_confusions

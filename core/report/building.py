@@ -10,6 +10,7 @@ SECTIONS = {
     "comparisons": sections.comparisons_section,
     "tests": sections.tests_section,
     "features": extras.features_section,
+    "similarity": extras.similarity_section,
     "costs": extras.costs_section,
     "transcripts": extras.transcripts_section,
     "classifiers": extras.classifiers_section,

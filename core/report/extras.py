@@ -1,4 +1,4 @@
-"""The sections that only some studies have: features, costs, transcripts and classifiers."""
+"""The sections that only some studies have: features, similarity, costs and recognisers."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -6,12 +6,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from misheard.core import progress
-from misheard.core.charts import features as feature_charts
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.figure import ChartSpec
 from misheard.core.measures.cost import cost
 from misheard.core.measures.feature_tables import sinfa_table, transmission_table
 from misheard.core.measures.merging import gaps
+from misheard.core.measures.similarity import METHODS, default_method
+from misheard.core.measures.similarity_tables import similarity_table
 from misheard.core.phonetics.features import feature_set
 from misheard.core.recognition.cost_tables import cost_table
 from misheard.core.recognition.score_tables import score_table
@@ -21,7 +23,7 @@ from misheard.core.report import methods
 from misheard.core.report.model import Section
 from misheard.core.report.plan import Plan
 from misheard.core.results import ResultTable
-from misheard.core.study import Item
+from misheard.core.study import Item, Study
 
 ItemT = TypeVar("ItemT", bound=Item)
 
@@ -45,7 +47,22 @@ def features_section(plan: Plan) -> Section:
         for row in table.rows
     )
     said = methods.of_features(used, has_intervals)
-    return replace(section, methods=said, is_random=has_intervals)
+    built_in = [features for features in used if features not in plan.study.feature_sets]
+    return replace(section, methods=said, is_random=has_intervals, appendix=built_in)
+
+
+def similarity_section(plan: Plan) -> Section:
+    charts = _saved_charts(plan.study, "map", "dendrogram", "similarity")
+    if not (charts or "similarity" in plan.only):
+        return Section("Similarity")
+    named = [str(chart.options.get("similarity", "")).casefold() for chart in charts] or [""]
+    ids = {id or default_method(plan.subjects) for id in named}
+    chosen = [method for method in METHODS.values() if method.id in ids]
+    section, used = _of_each(
+        "Similarity", plan.subjects, lambda m: [similarity_table(m, each.id) for each in chosen]
+    )
+    said = methods.of_similarities(chosen if used else [], [chart.kind for chart in charts])
+    return replace(section, methods=said)
 
 
 def costs_section(plan: Plan) -> Section:
@@ -88,17 +105,18 @@ def _of_each(
     return Section(title, tables, remarks=remarks), used
 
 
+def _saved_charts(study: Study, *kinds: str) -> list[ChartSpec]:
+    return [chart for figure in study.figures for chart in figure.charts if chart.kind in kinds]
+
+
 def _feature_sets(plan: Plan) -> list[FeatureSet]:
     """The study's own sets, and the built-in ones that its figures show or that suit it."""
     study = plan.study
     sets = {features.name: features for features in study.feature_sets}
-    for chart in (chart for figure in study.figures for chart in figure.charts):
-        if any(kind.id == chart.kind for kind in feature_charts.KINDS):
-            with suppress(MisheardError):  # The figure will say what it lacks.
-                found = feature_set(
-                    str(chart.options.get("features", "")), study, study.feature_sets
-                )
-                sets.setdefault(found.name, found)
+    for chart in _saved_charts(study, "features", "sinfa", "merged"):
+        with suppress(MisheardError):  # The figure will say what it lacks.
+            found = feature_set(str(chart.options.get("features", "")), study, study.feature_sets)
+            sets.setdefault(found.name, found)
     if not sets and "features" in plan.only:
         return [feature_set("", study)]
     return list(sets.values())

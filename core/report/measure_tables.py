@@ -8,6 +8,7 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures import summary
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
+from misheard.core.measures.stacking import gathered
 from misheard.core.numbers import show, show_interval
 from misheard.core.problems import problems
 from misheard.core.results import Column, ResultTable, Value
@@ -93,17 +94,8 @@ def _by_reason(reasons: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def _by_matrix(matrices: Matrices, notes: Sequence[Sequence[str]]) -> list[str]:
-    """Each note once, after the names of the matrices that it concerns."""
-    names: dict[str, list[str]] = {}
-    for matrix, own in zip(matrices, notes, strict=True):
-        for note in own:
-            names.setdefault(note, []).append(f"“{matrix.name}”")
-    lines = [
-        note if len(concerned) == len(matrices) else f"{listing(concerned, 4)}: {note}"
-        for note, concerned in names.items()
-    ]
-    more = len(lines) - _MOST_NOTES
-    return lines[:_MOST_NOTES] + [f"The window shows {more:,} more notes."] * (more > 0)
+    named = {f"“{matrix.name}”": own for matrix, own in zip(matrices, notes, strict=True)}
+    return gathered(named, _MOST_NOTES)
 
 
 def _key(table: ResultTable) -> str:

@@ -1,15 +1,17 @@
 """The sentences of the methods paragraph. Each says only what its arguments show was done."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from misheard.core import __version__
+from misheard.core.analysis.choices import Analysis
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.feature_set import FeatureSet
 from misheard.core.inference.chance import DEALS, THESE_LISTENERS, Chances
-from misheard.core.inference.contrasts import Contrasts
 from misheard.core.inference.estimates import DRAWS, Estimates
 from misheard.core.inference.matching import THINNINGS
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
+from misheard.core.measures.similarity import Method
+from misheard.core.pools import factors_of
 from misheard.core.recognition.measurements import FOLDS
 from misheard.core.recognition.tokens import Training
 from misheard.core.recognition.transcripts import Scoring
@@ -25,15 +27,43 @@ _REFERENCES = {
     "Scandinavian Journal of Statistics, 6, 65–70.",
     "(Juang, n.d.)": "Juang, B. H. (n.d.). Not all errors are created equal: Error discrimination "
     "may be good and necessary [Slides]. Georgia Institute of Technology.",
+    "(Luce, 1963)": "Luce, R. D. (1963). Detection and recognition. In Luce, Bush and Galanter "
+    "(Eds.), Handbook of Mathematical Psychology, volume 1. Wiley.",
     "(Miller and Nicely, 1955)": "Miller, G. A., and Nicely, P. E. (1955). An analysis of "
     "perceptual confusions among some English consonants. Journal of the Acoustical Society of "
     "America, 27, 338–352.",
+    "(Shepard, 1972)": "Shepard, R. N. (1972). Psychological representation of speech sounds. In "
+    "David and Denes (Eds.), Human Communication: A Unified View. McGraw-Hill.",
     "(van Son, 1994)": "van Son, R. J. J. H. (1994). A method to quantify the error distribution "
     "in confusion matrices. Proceedings of the Institute of Phonetic Sciences, University of "
     "Amsterdam, 18, 41–63.",
     "(Wang and Bilger, 1973)": "Wang, M. D., and Bilger, R. C. (1973). Consonant confusions in "
     "noise: A study of perceptual features. Journal of the Acoustical Society of America, 54, "
     "1248–1266.",
+}
+# These two are keyed by the words with which a test's own sentence says what was done.
+_RANK_TESTS = {
+    "Wilcoxon signed-rank test": "Wilcoxon signed-rank tests (paired)",
+    "Mann–Whitney test": "Mann–Whitney tests (unpaired)",
+}
+_TEST_DETAILS = {
+    "Holm-adjusted": "Among several pairs of levels, p was Holm-adjusted (Holm, 1979).",
+    "Spearman": "Correlations are Spearman’s ρ.",
+    "mean Spearman": "Where listeners gave several points, their own values of ρ were tested "
+    "against zero by a Wilcoxon test.",
+    "errors matched": "Because d depends on the number of errors, those numbers were first matched "
+    "by turning random errors into correct responses, and the median p of "
+    f"{THINNINGS} such thinnings is reported.",
+    "trials matched": "For measures that depend on the number of trials, those numbers were first "
+    f"matched by leaving out random trials, and the median p of {THINNINGS} such thinnings is "
+    "reported.",
+    " left out": "Listeners with too few errors, or who missed a condition, were left out of that "
+    "test.",
+}
+_SIMILARITIES = {
+    "shepard": "the ratio of mutual confusions to correct responses (Shepard, 1972)",
+    "luce": "estimated by maximum likelihood in the similarity choice model (Luce, 1963)",
+    "overlap": "the overlap of two stimuli’s responses",
 }
 
 
@@ -47,7 +77,7 @@ def paragraph(sections: Sequence[Section], seed: int) -> tuple[str, list[str]]:
     return text, [reference for words, reference in _REFERENCES.items() if words in text]
 
 
-def of_measures(study: Study) -> list[str]:
+def of_measures(study: Study, without: Sequence[str]) -> list[str]:
     shares = sum(matrix.is_shares for matrix in study)
     specified = sum(
         bool((m.correct != correct_by_label(m.stimuli, m.responses)).any()) for m in study
@@ -66,6 +96,7 @@ def of_measures(study: Study) -> list[str]:
             "taken from the labels alone.": specified,
             f"For {_matrices(shares)}, percentages or proportions were used as given, without "
             "intervals or tests.": shares,
+            f"Matrices with {listing(without, 20)} were not compared or tested.": without,
         }
     )
 
@@ -115,34 +146,36 @@ def of_comparisons(
     )
 
 
-def of_tests(found: Sequence[Contrasts], are_summed: bool) -> list[str]:
-    made = [(each, pair) for each in found for pair in each.pairs if pair.p is not None]
-    if not made:
-        return []
-    symbols = listing(dict.fromkeys(each.definition.symbol for each, _ in made))
-    factors = listing(dict.fromkeys(f"“{each.across}”" for each, _ in made))
-    tests = listing(
-        dict.fromkeys(
-            "Wilcoxon signed-rank tests (paired)"
-            if pair.paired
-            else "Mann–Whitney tests (unpaired)"
-            for _, pair in made
-        )
-    )
-    several = any(sum(pair.p is not None for pair in each.pairs) > 1 for each in found)
-    adjusted = ", adjusted for the number of pairs (Holm, 1979)" if several else ""
+def of_tests(made: Sequence[tuple[Analysis, ResultTable]]) -> list[str]:
+    said = " ".join(sentence for _, table in made for sentence in table.row_help)
+    sentences = []
+    for analysis, table in made:
+        own = " ".join(table.row_help)
+        if tests := listing(name for words, name in _RANK_TESTS.items() if words in own):
+            symbols = listing(dict.fromkeys(str(row["measure"]) for row in table.records()))
+            within = f" within each level of “{analysis.split}”" if analysis.split else ""
+            unit = f"“{listing(analysis.units)}”" if analysis.units else "the matrix"
+            others = set(factors_of(analysis.matrices)) - {
+                analysis.across,
+                analysis.split,
+                analysis.unit,
+            }
+            summed = ", summed over the other factors" if others and analysis.units else ""
+            sentences.append(
+                f"The levels of “{analysis.across}” were compared{within} on {symbols} by "
+                f"two-tailed {tests}, with {unit} as the unit{summed}."
+            )
+    return sentences + [sentence for words, sentence in _TEST_DETAILS.items() if words in said]
+
+
+def of_similarities(used: Sequence[Method], charts: Collection[str]) -> list[str]:
     return _true(
         {
-            f"The levels of {factors} were compared on {symbols} by two-tailed {tests}, with "
-            f"“{listing(made[0][0].unit)}” as the unit{adjusted}.": True,
-            "For each test, a listener’s counts were summed over the other factors.": are_summed,
-            "Because d depends on the number of errors, those numbers were first matched between "
-            "conditions by turning random errors into correct responses, and the median p of "
-            f"{THINNINGS} such thinnings is reported.": any(
-                p.matching == "errors" for _, p in made
-            ),
-            "Listeners for whom a measure was undefined, or who lacked a condition, were left out "
-            "of that test.": any(pair.left_out for _, pair in made),
+            f"Similarity was {listing(_SIMILARITIES[method.id] for method in used)}.": used,
+            "Distances were −ln similarity, a pair that was never confused being given half the "
+            "smallest similarity.": used and {"map", "dendrogram"} & {*charts},
+            "Maps were made by two-dimensional metric scaling (SMACOF).": used and "map" in charts,
+            "Dendrograms were made by average linkage.": used and "dendrogram" in charts,
         }
     )
 
@@ -155,7 +188,7 @@ def of_features(sets: Sequence[FeatureSet], has_intervals: bool) -> list[str]:
             "analysis, choosing the largest relative transmission at each step (Wang and Bilger, "
             "1973).": sets,
             f"Intervals for features came from {DRAWS:,} Dirichlet draws of each merged "
-            "matrix.": has_intervals,
+            "matrix, extended for the small-sample bias of T.": has_intervals,
         }
     )
 

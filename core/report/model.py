@@ -5,9 +5,19 @@ from dataclasses import dataclass
 
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.results import ResultTable
+from misheard.core.table import Table
 
 # What an export can be limited to. Each of the results has its function in `building.SECTIONS`.
-RESULTS = ("measures", "comparisons", "tests", "features", "costs", "transcripts", "classifiers")
+RESULTS = (
+    "measures",
+    "comparisons",
+    "tests",
+    "features",
+    "similarity",
+    "costs",
+    "transcripts",
+    "classifiers",
+)
 PARTS = ("matrices", *RESULTS, "figures")
 
 
@@ -21,9 +31,9 @@ class Section:
     remarks: Sequence[str] = ()
     # Whether anything was drawn at random, so that the seed matters.
     is_random: bool = False
-    # For a document only: the results in words, and long tables that belong at the end.
+    # For a document only: the results in words, and tables that belong at the end.
     prose: Sequence[str] = ()
-    appendix: Sequence[ResultTable] = ()
+    appendix: Sequence[ResultTable | Table] = ()
 
 
 @dataclass(frozen=True)

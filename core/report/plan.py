@@ -1,11 +1,15 @@
 """Which matrices a report pools and compares, decided from the study's factors."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import Literal
 
+from misheard.core.analysis.choices import listed, settled_options
 from misheard.core.errors import MisheardError
+from misheard.core.factors import level_key
+from misheard.core.figure import Option
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.pairs import MOST_MATRICES_TESTED
 from misheard.core.pools import listener_factor, pools_by, summed
@@ -39,13 +43,29 @@ class Plan:
         return listener_factor(list(self.study.factors), self.study.unit)
 
     @cached_property
+    def choices(self) -> Mapping[str, Option]:
+        """The Study panel's, if the user has made any there."""
+        return settled_options(self.study) if self.study.analysis else {}
+
+    @property
+    def without(self) -> tuple[str, ...]:
+        """The levels that the user leaves out, such as listener=L3."""
+        return listed(self.choices.get("without", ()))
+
+    @cached_property
+    def included(self) -> list[ConfusionMatrix]:
+        """The matrices that are pooled and compared."""
+        without = set(self.without)
+        return [m for m in self.study if without.isdisjoint(starmap(level_key, m.factors.items()))]
+
+    @cached_property
     def conditions(self) -> list[str]:
         """The factors to pool by. A few matrices with no listeners speak for themselves."""
         if not self.unit and len(self.study) <= MOST_MATRICES_TESTED:
             return []
         return [
             factor
-            for factor, levels in self.study.factors.items()
+            for factor, levels in Study(tuple(self.included)).factors.items()
             if factor != self.unit and 2 <= len(levels) <= MOST_MATRICES_TESTED
         ]
 
@@ -75,7 +95,7 @@ class Plan:
                 pools.append(study[pool.name])
             except MisheardError as error:
                 remarks.append(f"The pool “{pool.name}” is left out. {error}")
-        for factor in self.conditions or [""] * (bool(self.unit) and len(study) > 1):
+        for factor in self.conditions or [""] * (bool(self.unit) and len(self.included) > 1):
             try:
                 pools += [
                     replace(made, name=unused_name(made.name, set(study.by_name)))
@@ -88,6 +108,6 @@ class Plan:
 
     def _pools_by(self, factor: str) -> list[ConfusionMatrix]:
         if not factor:
-            return [summed(self.study.matrices, "All pooled", self.unit)]
-        pools = pools_by(self.study.matrices, factor, self.unit)
+            return [summed(tuple(self.included), "All pooled", self.unit)]
+        pools = pools_by(self.included, factor, self.unit)
         return [replace(pool, name=f"{factor}: {pool.name}") for pool in pools]

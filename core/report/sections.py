@@ -1,22 +1,21 @@
 """The sections on the confusion matrices: measures, comparisons and tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, product
-from operator import attrgetter
 
 from misheard.core import progress
+from misheard.core.analysis.choices import analysis_of
+from misheard.core.analysis.testing import study_tests
 from misheard.core.errors import MisheardError
+from misheard.core.figure import ChartSpec, Option
 from misheard.core.inference import chance
-from misheard.core.inference.contrasts import contrasts
 from misheard.core.inference.estimates import estimate
-from misheard.core.inference.findings import contrast_findings, findings_table
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures import summary
 from misheard.core.measures.comparing import Comparison, compare
 from misheard.core.measures.pairs import MOST_MATRICES_TESTED, compare_pairs
-from misheard.core.measures.registry import COMPARISONS, MEASURES
+from misheard.core.measures.registry import COMPARISONS
 from misheard.core.pools import pools_by
 from misheard.core.report import measure_tables, methods
 from misheard.core.report.model import Section
@@ -55,7 +54,7 @@ def measures_section(plan: Plan) -> Section:
         appendix = measure_tables.for_print(study.matrices, found, " of each matrix")
     else:
         tables = measure_tables.for_print(everything, found)
-    said = [*methods.of_measures(study), *methods.of_estimates(found)]
+    said = [*methods.of_measures(study, plan.without), *methods.of_estimates(found)]
     is_random = any(each.values for each in found.values())
     return Section("Measures", tables, said, remarks, is_random, appendix=appendix)
 
@@ -67,7 +66,7 @@ def comparisons_section(plan: Plan) -> Section:
             comparison = compare(matrices, plan.weights)
             pairs = compare_pairs(matrices, plan.weights, plan.seed) if matrices[2:] else None
         except MisheardError as error:
-            remarks.append(f"{title} are not compared. {error}")
+            remarks.append(f"There is no comparison of {title}. {error}")
             continue
         found = None if plan.seed is None else chance.chance(matrices, plan.weights, plan.seed)
         chances += [found] if found and found.values else []
@@ -78,10 +77,10 @@ def comparisons_section(plan: Plan) -> Section:
             table = _comparison_numbers(
                 summary.comparison_sheet(comparison, found), comparison, found
             )
-        tables.append(_noted(table, f"{title}, compared", explained))
+        tables.append(_noted(table, f"Comparison of {title}", explained))
         if pairs:
-            tables.append(_noted(summary.pairs_table(pairs), f"{title}, pair by pair", []))
-    if not tables and not remarks and len(plan.study) > _MOST_COMPARED:
+            tables.append(_noted(summary.pairs_table(pairs), f"Pairs of {title}", []))
+    if not tables and not remarks and len(plan.included) > _MOST_COMPARED:
         remarks.append(
             f"More than {_MOST_COMPARED} matrices are compared only by condition, and no factor "
             f"has from 2 to {MOST_MATRICES_TESTED} levels. Give the matrices such a factor."
@@ -91,27 +90,34 @@ def comparisons_section(plan: Plan) -> Section:
 
 
 def tests_section(plan: Plan) -> Section:
-    study, found, remarks = plan.study, [], []
-    factors = plan.conditions if plan.unit else []
-    for factor, id in progress.tracked(list(product(factors, _TESTED))):
+    """The Study panel's tests as the user set them up, and the usual ones for other conditions."""
+    wanted: dict[Option, Mapping[str, Option]] = {
+        factor: {"across": factor, "split": "", "measures": _TESTED, "without": plan.without}
+        for factor in plan.conditions
+        if plan.unit
+    }
+    if plan.choices.get("across"):
+        wanted[plan.choices["across"]] = plan.choices
+    made, remarks = [], []
+    for factor, choices in progress.tracked(list(wanted.items())):
+        options = {**choices, "observed": plan.observed or choices.get("observed", False)}
         try:
-            found.append(
-                contrasts(study, id, factor, plan.unit, observed=plan.observed, seed=study.seed)
-            )
+            analysis = analysis_of(plan.study, ChartSpec("", (), options))
+            table = replace(study_tests(analysis), title=f"Tests across “{factor}”")
         except MisheardError as error:
-            remarks.append(f"{MEASURES[id].symbol} is not tested across “{factor}”. {error}")
-    tables = [
-        replace(
-            findings_table([finding for each in alike for finding in contrast_findings(each)]),
-            title=f"Tests across “{factor}”",
-        )
-        for factor, alike in groupby(found, attrgetter("across"))
-    ]
-    is_random = any(pair.matching for each in found for pair in each.pairs)
-    said = methods.of_tests(found, are_summed=len(study.factors) > 2)
-    prose = [sentence for table in tables for sentence in table.row_help]
+            table = ResultTable("", (), (), [str(error)])
+        if table.rows:
+            made.append((analysis, table))
+        else:
+            remarks.append(" ".join([f"There are no tests across “{factor}”.", *table.notes]))
+    prose = [sentence for _, table in made for sentence in table.row_help]
     return Section(
-        "Tests", tables, said, remarks, is_random, prose * (len(prose) <= _MOST_SENTENCES)
+        "Tests",
+        [table for _, table in made],
+        methods.of_tests(made),
+        remarks,
+        is_random=any(" matched" in sentence for sentence in prose),
+        prose=prose if len(prose) <= _MOST_SENTENCES else (),
     )
 
 
@@ -120,9 +126,9 @@ def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
     study = plan.study
     for factor in plan.conditions:
         with suppress(MisheardError):  # The plan has remarked on it.
-            yield f"The levels of “{factor}”", pools_by(study.matrices, factor, plan.unit)
-    if not plan.conditions and 2 <= len(study) <= _MOST_COMPARED:
-        yield "The matrices", study.matrices
+            yield f"the levels of “{factor}”", pools_by(plan.included, factor, plan.unit)
+    if not plan.conditions and 2 <= len(plan.included) <= _MOST_COMPARED:
+        yield "the matrices", plan.included
     # Pools that share a matrix are not independent samples.
     members = [m.name for pool in study.pools for m in pool.sources(study.matrices)]
     own = [pool for pool in plan.pools if pool.name in study.by_name]
@@ -131,7 +137,7 @@ def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
         and 2 <= len(own) <= _MOST_COMPARED
         and len(set(members)) == len(members)
     ):
-        yield "The pools", own
+        yield "the pools", own
 
 
 def _comparison_numbers(
@@ -140,7 +146,7 @@ def _comparison_numbers(
     """The sheet as one row of unrounded numbers."""
     columns = [Column("matrices", "Matrices"), *(record.column for record in COMPARISONS.values())]
     row: list[Value] = [
-        listing(m.name for m in comparison.aligned.matrices),
+        listing((m.name for m in comparison.aligned.matrices), 3),
         *comparison.values.values(),
     ]
     for id, (level, p) in (chances.values if chances else {}).items():

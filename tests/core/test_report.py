@@ -5,7 +5,9 @@ from dataclasses import replace
 import docx
 import numpy as np
 import pytest
+from hypothesis import given, settings
 
+from export_support import hostile_studies
 from misheard.core import ConfusionMatrix, MisheardError, Study, __version__, read, write
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
@@ -89,6 +91,7 @@ def test_listeners_are_pooled_and_tested_by_condition():
         "Wilcoxon",
         "jackknife",
         "11 such thinnings",
+        "Spearman",
         "permuted",
         "“listener” as the unit",
     ):
@@ -107,6 +110,24 @@ def test_in_print_the_pools_come_first_and_the_listeners_at_the_end():
     (measures,) = build_report(Plan(listeners(), ["measures"], for_print=True)).sections
     assert [len(table.rows) for table in measures.tables] == [2, 2]
     assert [len(table.rows) for table in measures.appendix] == [16, 16]
+
+
+def test_the_tests_and_exclusions_are_those_of_the_study_panel():
+    choices = {"across": "condition", "measures": ("transmitted",), "without": ("listener=L0",)}
+    report = build_report(Plan(replace(listeners(), analysis=ChartSpec("", (), choices))))
+    (row,) = section(report, "Tests").tables[0].records()
+    assert (row["measure"], row["n"]) == ("T", 7)
+    assert [len(pool.parts) for pool in report.pools] == [7, 7]
+    assert all(words in report.methods for words in ("listener=L0", "on T by", "random trials"))
+    assert "random errors" not in report.methods
+
+
+def test_a_saved_map_brings_its_similarities_and_methods(huang):
+    figure = Figure("Map", (ChartSpec("map", options={"similarity": "luce"}),))
+    report = build_report(Plan(huang.add(figure), observed=True))
+    assert len(section(report, "Similarity").tables) == 2
+    assert all(words in report.methods for words in ("(Luce, 1963)", "SMACOF"))
+    assert not any(words in report.methods for words in ("Shepard", "linkage"))
 
 
 def test_a_pool_of_the_users_is_not_made_twice():
@@ -162,8 +183,8 @@ def test_classifiers_are_trained_only_on_request():
 
 def test_scored_transcripts_are_reported():
     report = build_report(Plan(EXAMPLES["juang-digits"].load(), ["transcripts"]))
-    rates = [table.records()[0]["misinformation"] for table in report.tables]
-    assert rates == pytest.approx([0.2551, 0.2464], abs=1e-4)
+    rates = [table.records()[0]["misinformation_percent"] for table in report.tables]
+    assert rates == pytest.approx([25.51, 24.64], abs=0.01)
     assert "mis-information" in report.methods
 
 
@@ -172,7 +193,7 @@ def test_what_cannot_be_computed_is_remarked_on_and_the_rest_is_written(huang, t
     features = read_features(PUBLISHED / "miller-nicely-1955-features.csv")
     study = huang.update(disputed).add(features, Pool("both", tuple(huang.by_name)))
     remarks = " ".join(write(study, tmp_path / "report.docx"))
-    assert all(words in remarks for words in ("“both” is left out", "not compared", features.name))
+    assert all(words in remarks for words in ("“both” is left out", "no comparison", features.name))
     assert len(docx.Document(tmp_path / "report.docx").tables) >= 4
 
 
@@ -188,6 +209,16 @@ def test_results_go_to_tidy_csv_with_their_factors(tmp_path):
     first = next(csv.DictReader((tmp_path / "measures.csv").read_text("utf-8-sig").splitlines()))
     assert (first["listener"], first["condition"]) == ("L0", "quiet")
     assert float(first["d_s_low"]) < float(first["d_s_corrected"]) < float(first["d_s_high"])
+
+
+@settings(max_examples=12)
+@given(hostile_studies())
+def test_any_study_can_be_reported(tmp_path_factory, study):
+    folder = tmp_path_factory.mktemp("report")
+    for ending in ".xlsx", ".docx", ".tex":
+        write(study, folder / f"study{ending}")
+    assert read(folder / "study.xlsx") == study
+    assert len(docx.Document(folder / "study.docx").tables) > len(study)
 
 
 @pytest.mark.parametrize("ending", [".misheard", ".XLSX", ".csv", ".Confusion"])

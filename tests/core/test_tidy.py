@@ -111,7 +111,7 @@ def test_rows_that_were_filtered_out_are_zero():
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([["A", "p", "p", "2", "TRUE"]] * 2, "two rows"),
+        ([["A", "p", "p", "2", "TRUE"]] * 2, "“A”.*two rows"),
         ([["A", "p", "p", "two", "TRUE"]], "“A”.*not a number"),
         ([["A", "p", "p", "2", "perhaps"]], "TRUE or FALSE"),
         ([["A", "p", "p"]], "fewer cells"),

@@ -10,8 +10,8 @@ from misheard.core.formats.typeset.layout import Printed
 # 160 mm, which fits both A4 and US Letter inside margins of 25 mm.
 PAGE_POINTS = 453.0
 
-# The white space between columns, in ems: the least, and the most where there is room.
-_GUTTER, _WIDE_GUTTER = 0.6, 1.4
+# The white space between columns, in ems. A matrix's short numbers can stand closer than others.
+_MATRIX_GUTTER, _GUTTER, _WIDE_GUTTER = 0.6, 1.0, 1.4
 _TYPE_SIZES = (10, 9, 8)
 # Text longer than this many ems wraps before the type shrinks.
 _WRAP_AT = 12.0
@@ -28,27 +28,42 @@ class Part:
 
     @property
     def gutter(self) -> float:
-        return min(_GUTTER + _room(self.widths, self.points) / len(self.widths), _WIDE_GUTTER)
+        return min(_least_gutter(self.table) + self.room / len(self.widths), _WIDE_GUTTER)
+
+    @property
+    def room(self) -> float:
+        """The ems of the page that are left. Below zero, it does not fit."""
+        gutters = _least_gutter(self.table) * len(self.widths)
+        return PAGE_POINTS / self.points - sum(self.widths) - gutters
+
+    def widened(self, wanted: Sequence[float]) -> "Part":
+        """With the spare room shared among the columns that would otherwise wrap."""
+        lacking = [max(want - have, 0.0) for have, want in zip(self.widths, wanted, strict=True)]
+        share = min(self.room / sum(lacking), 1.0) if any(lacking) else 0.0
+        widths = [have + share * lack for have, lack in zip(self.widths, lacking, strict=True)]
+        return replace(self, widths=widths)
 
 
 def fitted(table: Printed) -> list[Part]:
-    """The table in as few parts as fit the page. Each repeats the first column."""
+    """The table in as few parts as fit the page. Each repeats the columns that name the rows."""
     columns = list(zip(table.header, *table.rows, strict=True))
     wanted = [max(map(text_width, column)) for column in columns]
     least = [_least_width(column) for column in columns]
-    if _room(wanted, _TYPE_SIZES[0]) < 0 <= _room(wanted, _TYPE_SIZES[1]):
-        return [Part(table, _TYPE_SIZES[1], wanted)]  # One size smaller saves all wrapping.
-    for points in _TYPE_SIZES:
-        if _room(least, points) >= 0:
-            return [Part(table, points, _widened(least, wanted, points))]
-    runs = _runs_that_fit(least, points)
+    # One size smaller is worth it if it saves all wrapping.
+    for part in (
+        *(Part(table, points, wanted) for points in _TYPE_SIZES[:2]),
+        *(Part(table, points, least) for points in _TYPE_SIZES),
+    ):
+        if part.room >= 0:
+            return [part.widened(wanted)]
+    runs = _even_runs(part)
     return [
         Part(
             _with_columns(table, run, keep_notes=run is runs[-1]),
-            points,
-            _widened([least[c] for c in run], [wanted[c] for c in run], points),
+            part.points,
+            [least[column] for column in run],
             continued=run is not runs[0],
-        )
+        ).widened([wanted[column] for column in run])
         for run in runs
     ]
 
@@ -75,35 +90,30 @@ def _least_width(column: Sequence[str]) -> float:
     return min(max(map(text_width, [*heading.split(" "), *cells, "0"])), _WRAP_AT)
 
 
-def _room(widths: Sequence[float], points: int) -> float:
-    return PAGE_POINTS / points - sum(widths) - _GUTTER * len(widths)
+def _least_gutter(table: Printed) -> float:
+    return _MATRIX_GUTTER if table.spanned and table.numeric[1] else _GUTTER
 
 
-def _widened(least: Sequence[float], wanted: Sequence[float], points: int) -> list[float]:
-    """The spare room shared among the columns that would otherwise wrap."""
-    lacking = [max(want - width, 0.0) for width, want in zip(least, wanted, strict=True)]
-    share = min(_room(least, points) / sum(lacking), 1.0) if any(lacking) else 0.0
-    return [width + share * lack for width, lack in zip(least, lacking, strict=True)]
+def _even_runs(whole: Part) -> list[list[int]]:
+    """Each part's columns. The parts are about equally wide, so that none is a stray column."""
+    spans = [width + _least_gutter(whole.table) for width in whole.widths]
+    stubs = 2 if list(whole.table.numeric[:3]) == [False, False, True] else 1
 
+    def runs_within(room: float) -> list[list[int]]:
+        runs, used = [list(range(stubs))], 0.0
+        for column, span in enumerate(spans[stubs:], start=stubs):
+            if used + span > room:
+                runs.append(list(range(stubs)))
+                used = 0.0
+            runs[-1].append(column)
+            used += span
+        return runs
 
-def _runs_that_fit(widths: Sequence[float], points: int) -> list[list[int]]:
-    """Runs of about equal width, so that the last is not a stray column or two."""
-    room = _room(widths[:1], points)
-    runs = _runs(widths, room)
-    while room > _WRAP_AT + _GUTTER + 1 and len(tighter := _runs(widths, room - 1)) == len(runs):
-        runs, room = tighter, room - 1
-    return runs
-
-
-def _runs(widths: Sequence[float], room: float) -> list[list[int]]:
-    runs, used = [[0]], 0.0
-    for column, width in enumerate(widths[1:], start=1):
-        if used + width + _GUTTER > room:
-            runs.append([0])
-            used = 0.0
-        runs[-1].append(column)
-        used += width + _GUTTER
-    return runs
+    room = PAGE_POINTS / whole.points - sum(spans[:stubs])
+    fewest = len(runs_within(room))
+    while room - 1 > max(spans) and len(runs_within(room - 1)) == fewest:
+        room -= 1
+    return runs_within(room)
 
 
 def _with_columns(table: Printed, kept: Sequence[int], keep_notes: bool) -> Printed:

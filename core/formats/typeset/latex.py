@@ -29,6 +29,7 @@ _OPENING = r"""% Written by Misheard. Compiles with pdfLaTeX, XeLaTeX or LuaLaTe
 % ---- ... to here.
 
 \ifpdftex\usepackage{lmodern}\fi
+\usepackage{float}\floatplacement{table}{H}
 \setlength\belowcaptionskip{6pt}
 \begin{document}
 """
@@ -73,7 +74,7 @@ def _table(part: Part) -> str:
         ]
     else:
         lines = [
-            *(r"\begin{table}[!htbp]", r"\centering" + setup, *renumber, caption),
+            *(r"\begin{table}", r"\centering" + setup, *renumber, caption),
             *(f"\\begin{{tabular}}{{{columns}}}", *_head(table), *_body(table)),
             *(r"\bottomrule", r"\end{tabular}", *_beneath(part, notes), r"\end{table}"),
         ]

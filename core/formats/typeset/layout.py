@@ -7,6 +7,7 @@ import numpy as np
 
 from misheard.core.arrays import Floats
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.feature_set import FeatureSet
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
@@ -15,7 +16,7 @@ from misheard.core.results import ResultTable
 from misheard.core.table import COLUMNS, ROWS, Table
 from misheard.core.text import unused_name
 
-AnyTable = ResultTable | Table
+AnyTable = ResultTable | ConfusionMatrix | CostMatrix | FeatureSet
 
 _MEASURES_BENEATH = ("n", "error_rate", "d_s", "d_r", "transmitted")
 _MOST_DECIMALS = 4
@@ -64,7 +65,7 @@ class Paragraph:
 Block = Heading | Paragraph | Printed | Picture
 
 
-def printed(table: AnyTable) -> Printed:
+def printed(table: ResultTable | Table) -> Printed:
     if isinstance(table, ResultTable):
         columns = range(len(table.columns))
         return Printed(

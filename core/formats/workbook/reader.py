@@ -102,7 +102,7 @@ def _edited(old: Table, block: _Block) -> Table:
             f"A table below “{block.stub(top)}” has lost its caption. Put the caption back."
         )
     name = next(iter(block.beside(top, block.left + 1)), old.name)
-    named: Table = replace(old, name=name)  # type: ignore[call-arg]
+    named: Table = replace(old, name=name)
     if isinstance(named, ConfusionMatrix):
         return _edited_matrix(named, block, header, below)
     return _with_visible_cells(named, block, header, below, len(block.grid[header]), named.parse)

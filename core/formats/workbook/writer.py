@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 from textwrap import wrap
 
 import numpy as np
 from openpyxl.cell import Cell
-from openpyxl.utils import get_column_letter
 
 from misheard.core import __version__, progress
 from misheard.core.arrays import or_none
@@ -27,6 +27,7 @@ from misheard.core.report.model import Report
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.table import COLUMNS, ROWS, Table
+from misheard.core.text import plain
 
 # With more matrices than this, tabs are no longer a way to find one, so they are stacked.
 _MOST_TABS = 40
@@ -68,7 +69,11 @@ def encode(study: Study, report: Report) -> bytes:
 
 def _fill(book: Book, study: Study, report: Report) -> None:
     tables = scheme.captioned_tables(study)
-    computed = [_results_sheet(book, s.title, s.tables) for s in report.sections if s.tables]
+    computed = [
+        _results_sheet(book, table.title if place else section.title, table)
+        for section in report.sections
+        for place, table in enumerate(section.tables)
+    ]
     for name, blocks in progress.tracked(_by_sheet(tables)):
         _tables_sheet(book, name, blocks)
     for name, blocks in _by_sheet({f"Pool {n}": pool for n, pool in enumerate(report.pools, 1)}):
@@ -81,7 +86,7 @@ def _fill(book: Book, study: Study, report: Report) -> None:
     about += [("Left out", remark) for section in report.sections for remark in section.remarks]
     about += [("Reference", reference) for reference in report.references]
     about += [("Editing", _EDITING), ("Results", _COMPUTED), ("Hidden", _HIDDEN)] if tables else []
-    computed.append(_text_sheet(book, "About", [14, 120], about))
+    computed.append(_text_sheet(book, "About", [14, 110], about))
     if tables:
         hidden = book.sheet(scheme.HIDDEN_SHEET, [])
         hidden.worksheet.sheet_state = "hidden"
@@ -163,25 +168,24 @@ def _add_matrix(sheet: Sheet, matrix: ConfusionMatrix) -> None:
     sheet.add_texts([scheme.KEY, key], "Remark")
 
 
-def _results_sheet(book: Book, name: str, tables: Sequence[ResultTable]) -> Sheet:
-    widths = _widths(_result_texts(table) for table in tables)
-    sheet = book.sheet(name, widths, "B1" if tables[1:] else "B3")
-    if len(tables) == 1 and tables[0].rows:
-        last_column = get_column_letter(len(tables[0].columns))
-        sheet.worksheet.auto_filter.ref = f"A2:{last_column}{len(tables[0].rows) + 2}"
-    for table in tables:
-        sheet.add_texts([table.title], "Table title")
-        sheet.add(
-            sheet.cell(column.title, "Left header" if column.style == "text" else "Right header")
-            for column in table.columns
-        )
-        for row in table.rows:
-            progress.report()
-            sheet.add(map(_result_cell, [sheet] * len(row), row, (c.style for c in table.columns)))
-        sheet.add()
-        for note in table.notes:
-            sheet.add_texts([note], "Remark")
-        sheet.add()
+def _results_sheet(book: Book, name: str, table: ResultTable) -> Sheet:
+    texts = [
+        [column.title, *(table.shown(row, place) for row in range(len(table.rows)))]
+        for place, column in enumerate(table.columns)
+    ]
+    sheet = book.sheet(plain(name), _widths([texts]), "B3")
+    styles = [column.style for column in table.columns]
+    sheet.add_texts([table.title], "Table title")
+    sheet.add(
+        sheet.cell(column.title, "Left header" if column.style == "text" else "Right header")
+        for column in table.columns
+    )
+    for row in table.rows:
+        progress.report()
+        sheet.add(map(partial(_result_cell, sheet), row, styles))
+    sheet.add()
+    for note in table.notes:
+        sheet.add_texts([note], "Remark")
     return sheet
 
 
@@ -224,14 +228,6 @@ def _column_texts(table: Table) -> list[list[str]]:
     return [
         [*stubs, *(scheme.FACTOR + factor for factor in table.factors)],
         *([label, widest] for label in (*table.responses, scheme.TOTAL, scheme.PRINTED_TOTAL)),
-    ]
-
-
-def _result_texts(table: ResultTable) -> list[list[str]]:
-    # A heading shares its cell with the filter's button.
-    return [
-        [f"{column.title}00", *(table.shown(row, place) for row in range(len(table.rows)))]
-        for place, column in enumerate(table.columns)
     ]
 
 
