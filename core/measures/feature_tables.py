@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import partial
-
-import numpy as np
+from itertools import product
 
 from misheard.core.arrays import or_none
 from misheard.core.feature_set import FeatureSet
@@ -121,7 +120,7 @@ def _merged(features: FeatureSet, matrix: ConfusionMatrix) -> ResultTable:
     rows: list[list[Value]] = []
     for feature, found in transmission(matrix, features).items():
         merged = found.merged
-        for row, column in np.ndindex(merged.counts.shape):
+        for row, column in product(*map(range, merged.counts.shape)):
             labels = merged.stimuli[row], merged.responses[column]
             trials = None if matrix.is_shares else or_none(merged.counts[row, column])
             rows.append([feature, *labels, trials, or_none(merged.row_shares[row, column])])

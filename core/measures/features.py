@@ -87,7 +87,7 @@ def estimate_transmission(
         feature: {
             id: found
             for id in FEATURE_MEASURES
-            if (found := estimate_quantity(feature_quantity(chosen, column, id), matrix, seed))
+            if (found := estimate_quantity(_quantity(chosen, column, id), matrix, seed))
         }
         for column, feature in enumerate(chosen.features)
     }
@@ -103,14 +103,14 @@ def feature_quantities(study: Study) -> Iterator[Quantity]:
     return iter(_quantities(study.feature_sets, tuple(fitting)))
 
 
-def feature_quantity(features: FeatureSet, column: int, id: str) -> Quantity:
+def _quantity(features: FeatureSet, column: int, id: str, suffix: str = "") -> Quantity:
     """One of `FEATURE_MEASURES`, of one feature."""
     record, feature = FEATURE_MEASURES[id], features.features[column]
     definition = replace(
         record,
         id=quantity_id(features, f"{feature}:{id}"),
-        symbol=f"{feature} {record.symbol}",
-        name=f"{record.name} of {feature}",
+        symbol=f"{feature} {record.symbol}{suffix}",
+        name=f"{record.name} of {feature}{suffix}",
     )
     of = features, column, id
     return Quantity(definition, partial(_observe, *of), partial(_estimate, *of))
@@ -118,20 +118,17 @@ def feature_quantity(features: FeatureSet, column: int, id: str) -> Quantity:
 
 @lru_cache(maxsize=8)
 def _quantities(own: tuple[FeatureSet, ...], built_in: tuple[FeatureSet, ...]) -> list[Quantity]:
-    sets = [*own, *(replace(it, name=name_key(it.name)) for it in built_in)]
-    quantities = []
-    for features, title in zip(sets, [it.name for it in (*own, *built_in)], strict=True):
-        which = f" ({title})" if len(sets) > 1 else ""
-        varied = [k for k, values in enumerate(features.values.T) if len(set(values) - {""}) > 1]
-        for quantity in (
-            feature_quantity(features, k, id) for id in FEATURE_MEASURES for k in varied
-        ):
-            plain = quantity.definition
-            named = replace(plain, symbol=plain.symbol + which, name=plain.name + which)
-            quantities.append(replace(quantity, definition=named))
-    # An own set that is called as a built-in one takes its place.
-    ids: dict[str, Quantity] = {}
-    return [it for it in quantities if ids.setdefault(it.definition.id, it) is it]
+    # Built-in sets go by the names that commands take. An own set of that name comes first.
+    titled = {it.name: (it, it.name) for it in own}
+    for it in built_in:
+        titled.setdefault(name_key(it.name), (replace(it, name=name_key(it.name)), it.name))
+    return [
+        _quantity(features, column, id, f" ({title})" if len(titled) > 1 else "")
+        for features, title in titled.values()
+        for id in FEATURE_MEASURES
+        for column, values in enumerate(features.values.T)
+        if len(set(values) - {""}) > 1
+    ]
 
 
 def _merged_matrix(matrix: ConfusionMatrix, features: FeatureSet, column: int) -> ConfusionMatrix:

@@ -21,6 +21,8 @@ IPA_CONSONANTS = "IPA consonants"
 IPA_VOWELS = "IPA vowels"
 IPA_CHART = "IPA chart"
 
+_LEAST_SHARE_IN_IPA = 1 / 3
+
 # Miller and Nicely (1955), Table XIX.
 _MILLER_NICELY_SEGMENTS = "ptkfθsʃbdɡvðzʒmn"
 _MILLER_NICELY_CLASSES = {
@@ -71,15 +73,14 @@ def name_key(name: str) -> str:
 
 
 def suitable_sets(matrices: Sequence[ConfusionMatrix]) -> list[FeatureSet]:
-    """The built-in sets for the kinds of sound that these stimuli are."""
-    stimuli = {label for side in {matrix.stimuli for matrix in matrices} for label in side}
-    kinds = {type(describe(label)) for label in stimuli}
-    fits = any(not gaps(matrix, _miller_nicely()) for matrix in distinct(matrices))
-    names = [MILLER_NICELY] if fits and kinds - {type(None)} else []
+    """The built-in sets for the kinds of sound in these matrices."""
+    sounds = {matrix: kinds for matrix in distinct(matrices) if (kinds := _kinds_of_sound(matrix))}
+    kinds = set().union(*sounds.values())
+    names = [MILLER_NICELY] if any(not gaps(it, _miller_nicely()) for it in sounds) else []
     names += [IPA_CONSONANTS] if Consonant in kinds else []
     names += [IPA_VOWELS] if Vowel in kinds else []
     names += [IPA_CHART] if {Consonant, Vowel} <= kinds else []
-    labels = _labels(matrices)
+    labels = _labels(list(sounds))
     return [_BUILT_IN[name](labels) for name in names]
 
 
@@ -116,6 +117,15 @@ def _best(matrices: Sequence[ConfusionMatrix], sets: Sequence[FeatureSet]) -> Fe
 def distinct(matrices: Iterable[ConfusionMatrix]) -> list[ConfusionMatrix]:
     """One matrix for each set of labels: enough to see which features fit a large study."""
     return list({(matrix.stimuli, matrix.responses): matrix for matrix in matrices}.values())
+
+
+def _kinds_of_sound(matrix: ConfusionMatrix) -> set[type]:
+    """By the stimuli, or else the responses. A word list with “a” in it has none."""
+    for side in (matrix.stimuli, matrix.responses):
+        kinds = [type(sound) for sound in map(describe, side) if sound]
+        if len(kinds) >= _LEAST_SHARE_IN_IPA * len(side):
+            return set(kinds)
+    return set()
 
 
 def _labels(matrices: Sequence[ConfusionMatrix]) -> Labels:

@@ -85,7 +85,12 @@ def test_unknown_names_and_labels_are_refused():
     with pytest.raises(MisheardError, match="miller-nicely, ipa-consonants"):
         feature_set("chomsky", [matrix_of("p b")])
     with pytest.raises(MisheardError, match="not IPA"):
-        feature_set("", [matrix_of("yes no")])
+        feature_set("", [matrix_of("a cat sat on it")])
+
+
+def test_words_that_are_answered_in_ipa_get_its_features():
+    words = ConfusionMatrix(np.eye(2), ["heed", "hod"], "iɑ").with_correct(np.eye(2))
+    assert feature_set("", [words]).name == "IPA vowels"
 
 
 def test_the_chart_gives_further_features_only_where_they_are_used():
