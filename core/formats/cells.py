@@ -39,7 +39,7 @@ def about(name: str) -> Iterator[None]:
     try:
         yield
     except MisheardError as error:
-        error.args = (f"“{name}”: {error}",)
+        error.args = (f"“{name}”: {error}" if name else str(error),)
         raise
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import Holds
-from misheard.core.text import listing
+from misheard.core.text import clean_text, listing
 
 # As the count column: every row is one trial.
 ONE_EACH = "1"
@@ -81,6 +81,12 @@ def passes(filters: Iterable[Filter], cell: str) -> bool:
     """For the filters on one column: any of the values to keep, and none of the others."""
     wanted = [rule.matches(cell) for rule in filters if rule.keep]
     return (any(wanted) or not wanted) and not any(r.matches(cell) for r in filters if not r.keep)
+
+
+def named_like(wanted: str, names: Iterable[str]) -> str | None:
+    """The name that the user means: spelled just so or, failing that, in another case."""
+    alike = [name for name in names if clean_text(name).casefold() == clean_text(wanted).casefold()]
+    return wanted if wanted in alike else next(iter(alike), None)
 
 
 def _choices(kind: Any) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ Grid = list[list[str]]
 
 HEAD_ROWS = 200
 _BATCH = 500
+_MOST_KEPT = 100_000
 
 
 class Unusable(str):
@@ -77,23 +78,31 @@ class Sheet:
     def head(self) -> Grid:
         return self._grid(islice(self.stream(), HEAD_ROWS))
 
-    def tally(self, columns: Sequence[int], start: int) -> Counter[tuple[str, ...]]:
-        """How often each combination occurs in these columns, in order of first appearance."""
+    def tally(
+        self, columns: Sequence[int], header: int, width: int = 0
+    ) -> Iterator[tuple[tuple[str, ...], int]]:
+        """The combinations in these columns, in order of first appearance, and how often.
+
+        One may come more than once. Rows are no longer than their header, or than `width`.
+        """
         # The first column is picked twice, because `itemgetter` gives no tuple for one item.
         pick, padding = itemgetter(columns[0], *columns), [""] * (max(columns) + 1)
-        raw: Counter[tuple[Any, ...]] = Counter()
-        rows, done = islice(self.stream(), start, None), 0
+        counts: Counter[tuple[Any, ...]] = Counter()
+        rows, done = islice(self.stream(), header, None), 0
+        width = max(width, len(next(rows, ())))
         while batch := list(islice(rows, _BATCH)):
+            lengths = set(map(len, batch))
+            if max(lengths) > width:
+                self._check_width(batch, width, header + done + 2)
+            if min(lengths) < len(padding):
+                batch = [[*row, *padding] for row in batch]
+            counts.update(map(pick, batch))
             done += len(batch)
             limits.TRIALS.check(done)
             progress.report(min(done / max(self.length, 1), 1))
-            if min(map(len, batch)) < len(padding):
-                batch = [[*row, *padding] for row in batch]
-            raw.update(map(pick, batch))
-        counts: Counter[tuple[str, ...]] = Counter()
-        for key, count in raw.items():
-            counts[tuple(map(self.text, key[1:]))] += count
-        return counts
+            if len(counts) > _MOST_KEPT:
+                yield from self._emptied(counts)
+        yield from self._emptied(counts)
 
     def cropped(self, area: Area) -> Self:
         """Everything outside the area blanked, so that cells keep their names."""
@@ -107,6 +116,19 @@ class Sheet:
 
     def with_rows(self, rows: Grid, loose: frozenset[int] | None) -> Self:
         return self.of(rows, self.name, typed=self.typed, loose=loose)
+
+    def _emptied(self, counts: Counter[tuple[Any, ...]]) -> Iterator[tuple[tuple[str, ...], int]]:
+        for key, count in counts.items():
+            yield tuple(map(self.text, key[1:])), count
+        counts.clear()
+
+    def _check_width(self, rows: list[Sequence[Any]], width: int, first: int) -> None:
+        for number, row in enumerate(rows, start=first):
+            if any(map(self.text, row[width:])):
+                raise MisheardError(
+                    f"Row {number} has {len(row)} cells, but there are {width} column names. "
+                    "Is there a separator, such as a decimal comma, inside a cell?"
+                )
 
     def _grid(self, rows: Iterable[Sequence[Any]]) -> Grid:
         grid: Grid = []

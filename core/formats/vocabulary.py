@@ -1,7 +1,10 @@
 """The words by which researchers head the parts of a table or log."""
 
 import re
+from functools import lru_cache
+from typing import Literal
 
+from misheard.core.labels import clean_label, look_alike_key
 from misheard.core.text import clean_text
 
 
@@ -55,3 +58,25 @@ BOOKKEEPING = Words(
     r"(.* )?(rt|reaction ?time|response time|latency|thisn|thistrialn|onset ?time)( ms| s)?"
     r"|trial( ?(n|nr|no|number|index|type|id))?|time elapsed|timestamp|goodness|event index"
 )
+
+Side = Literal["stimulus", "response"]
+
+
+@lru_cache(maxsize=1024)
+def axis_words(heading: str) -> tuple[Side, ...]:
+    """What an axis title names. A corner such as `sent\\heard` names the rows first."""
+    parts = re.findall(r"[^\\/|×→↓]+[→↓]?", heading.replace(" vs ", "/").replace(" x ", "/"))
+    if len(parts) == 1 and parts[0] not in STIMULUS and parts[0] not in RESPONSE:
+        parts = re.split(r"[\s_-]+", heading)
+    if len(parts) > 2 or not all(part in STIMULUS or part in RESPONSE for part in parts):
+        return ()
+    if heading.find("→") < heading.find("↓") and "→" in heading:
+        parts.reverse()
+    sides: list[Side] = ["stimulus" if part in STIMULUS else "response" for part in parts]
+    return tuple(dict.fromkeys(sides))
+
+
+@lru_cache(maxsize=10_000)
+def label_key(cell: str) -> str:
+    """Equal for any two cells that might name one category. Only for telling labels from data."""
+    return look_alike_key(clean_label(cell)).casefold()

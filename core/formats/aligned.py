@@ -1,0 +1,249 @@
+"""Text whose cells are separated only by spaces, as it is copied from a PDF or a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TextIO
+
+from misheard.core import progress
+from misheard.core.formats.delimited import RULE
+from misheard.core.formats.sheet import Grid, Sheet
+from misheard.core.formats.vocabulary import RESPONSE, STIMULUS, TOTAL, axis_words, label_key
+from misheard.core.numbers import is_cell_mark, is_printed_number
+
+# Anything longer is a log, whose words are simply its cells.
+_MOST_LINES = 20_000
+_WORD = re.compile(
+    r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)|(?:row|column) totals?)(?!\S)"
+    r"|\d[\d.,]*(?: ?%)? \((?:n ?= ?)?[\d.,]+ ?%?\)|\d[\d.,]* %(?! ?[a-zA-Z])"
+    r'|"[^"\s][^"]{0,40}(?<!\s)"(?!\S)|(?:\S|(?<=\d)[\u2009\u202f](?=\d{3}))+'
+)
+_CAPTION = re.compile(r"\s*(#|(table|tab\.|figure|fig\.|exp\.|experiment|page|notes?[:.]) )", re.I)
+
+
+class _Word(NamedTuple):
+    text: str
+    start: int
+    stop: int
+
+
+class _Line(NamedTuple):
+    """A row of a table: the words of its label, and its values."""
+
+    label: list[_Word]
+    values: list[_Word]
+
+
+def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
+    if length > _MOST_LINES:
+        return Sheet("", lambda: map(str.split, open_text()), length=length)
+    texts = [text.expandtabs() for text in open_text().read().splitlines()]
+    texts = _reflowed(["" if RULE.fullmatch(text) else text for text in texts])
+    lines = [_words(text) for text in progress.tracked(texts)]
+    if any(_heads_a_log(words, after) for words, after in pairwise(filter(None, lines))):
+        return Sheet.of([[word.text for word in words] for words in lines])
+    grid: Grid = [[text.strip()] for text in texts]
+    loose: set[int] = set()
+    for header, rows in _blocks(texts, lines):
+        loose |= _lay_out(grid, lines, header, rows)
+    return Sheet.of(grid, loose=frozenset(loose))
+
+
+def _words(text: str) -> list[_Word]:
+    """With their places as they look, where a diacritic takes no room."""
+    places: range | list[int] = range(len(text) + 1)
+    if not text.isascii():
+        places = [0, *accumulate(not unicodedata.combining(letter) for letter in text)]
+    return [
+        _Word(
+            m[0][1:-1] if m[0][0] == m[0][-1] == '"' and len(m[0]) > 2 else m[0],
+            places[m.start()],
+            places[m.end()],
+        )
+        for m in _WORD.finditer(text)
+    ]
+
+
+def _is_value(text: str) -> bool:
+    return text.isdecimal() or is_printed_number(text) or is_cell_mark(text)
+
+
+def _heads_a_log(words: list[_Word], after: list[_Word]) -> bool:
+    names = [word.text for word in words]
+    return (
+        len(after) == len(words) + (after[0].text == "1" and len(after) > len(words))
+        and not any(map(_is_value, names))
+        and any(name in RESPONSE for name in names)
+        and (any(name in STIMULUS for name in names) or not _is_value(after[-1].text))
+        and after[0].text not in names
+    )
+
+
+def _reflowed(texts: list[str]) -> list[str]:
+    """Some PDF viewers copy a table as one line, or as a line for each cell."""
+    filled = [text.split() for text in texts if text.strip() and not _CAPTION.match(text)]
+    if len(filled) > 1 and sum(len(words) == 1 for words in filled) < 0.9 * len(filled):
+        return texts
+    words = [word for line in filled for word in line]
+    lines: list[list[str]] = [[]]
+    for word, after in pairwise([*words, ""]):
+        if after and not _is_value(word) and _is_value(after):
+            lines.append([])
+        lines[-1].append(word)
+    if len(lines) < 3:
+        return texts
+    return [*filter(_CAPTION.match, texts), *(" ".join(line) for line in lines)]
+
+
+def _split(words: list[_Word]) -> _Line | None:
+    """None for a line that is not a row of values. A mistyped number doesn't make it none."""
+    are_values = [_is_value(word.text) for word in words]
+    first = are_values.index(True) if True in are_values else len(words)
+    while first > 1 and any(map(str.isdigit, words[first - 1].text[:1])):
+        first -= 1
+    if first > 3 or 2 * sum(are_values[first:]) < max(len(words) - first, 1):
+        return None
+    return _Line(words[:first], words[first:])
+
+
+def _blocks(texts: list[str], lines: list[list[_Word]]) -> Iterator[tuple[int | None, list[int]]]:
+    """Each table's header line, if it has one, and its rows."""
+    header: int | None = None
+    rows: list[int] = []
+    for index, words in enumerate(lines):
+        if not words or (len(words) == 1 and (rows or header is not None)):
+            is_label = header is not None and words and words[0].text in texts[header].split()
+            rows += [index] if is_label else []
+            if not words and header is None and rows and len(rows) >= len(lines[rows[0]]):
+                yield from _with_numbered_header(lines, None, rows)
+                rows = []
+            continue
+        is_caption = _CAPTION.match(texts[index])
+        is_again = rows and header is None and texts[index].split() == texts[rows[0]].split()
+        if not is_caption and _split(words) and not (is_again and len(rows) > 2):
+            rows.append(index)
+            continue
+        if len(rows) > 1:
+            yield from _with_numbered_header(lines, header, rows)
+        rows = [index] if is_again else []
+        header = None if is_caption or is_again or len(words) < 2 else index
+    if len(rows) > 1:
+        yield from _with_numbered_header(lines, header, rows)
+
+
+def _with_numbered_header(
+    lines: list[list[_Word]], header: int | None, rows: list[int]
+) -> Iterator[tuple[int | None, list[int]]]:
+    """The first row is the header if it lists the others' labels. Prose above is no header."""
+    first = [word.text for word in lines[rows[0]]]
+    labels = [lines[row][0].text for row in rows[1:]]
+    listed = [label for label in first if label in labels]
+    is_numbered = (
+        len(listed) > 1 and listed == labels[: len(listed)] and len(listed) >= len(first) - 2
+    )
+    if is_numbered and len(first) <= max(len(lines[row]) for row in rows[1:]) - _is_value(first[0]):
+        yield rows[0], rows[1:]
+        return
+    if header is not None:
+        heads = {label_key(word.text) for word in lines[header]}
+        widest = max(len(lines[row]) for row in rows)
+        is_shared = len(heads & {label_key(label) for label in [first[0], *labels]}) > 1
+        if not is_shared and not 0 <= widest - len(lines[header]) <= 2:
+            header = None
+    yield header, rows
+
+
+def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: list[int]) -> set[int]:
+    """Write one table into the grid. Returns the rows whose columns are not known."""
+    heads = [] if header is None else lines[header]
+    split = {row: _split(lines[row]) or _Line(lines[row], []) for row in rows}
+    keys = {label_key(word.text) for word in heads}
+    firsts = [lines[row][0].text for row in rows]
+    widest = max(len(lines[row]) for row in rows)
+    if heads and (
+        widest > len(heads) or axis_words(heads[0].text) or keys & {*map(label_key, firsts)}
+    ):
+        # Labels such as 1 or NA look like values.
+        for row, line in split.items():
+            is_totals = (
+                row == rows[-1]
+                and label_key(firsts[-1]) not in keys
+                and split[rows[0]].label != []
+                and not _is_value(firsts[0])
+            )
+            if not line.label and not is_totals:
+                split[row] = _Line(line.values[:1], line.values[1:])
+    labels = {row: " ".join(word.text for word in line.label) for row, line in split.items()}
+    most = max(len(line.values) for line in split.values())
+    corner = _corner_size(
+        heads, {label_key(word.text) for line in split.values() for word in line.label}, most
+    )
+    columns = heads[corner:]
+    sides = (
+        corner
+        if corner > 1
+        and all(len(line.label) == corner or labels[row] in TOTAL for row, line in split.items())
+        else 1
+    )
+    if header is not None:
+        names = [word.text for word in heads]
+        grid[header] = (names[:corner] if sides > 1 else [" ".join(names[:corner])]) + names[
+            corner:
+        ]
+        _place_axis_title(grid, lines, header, columns, sides)
+    width = max(len(columns), most)
+    short = {row for row, line in split.items() if 0 < len(line.values) < width}
+    places = _places_by_eye(split, columns) if short else None
+    for row, line in split.items():
+        cells = [""] * width
+        for place, word in zip(places[row] if places else range(width), line.values, strict=False):
+            cells[place] = word.text
+        stub = [word.text for word in line.label] if sides > 1 else [labels[row]]
+        grid[row] = [""] * (sides - len(stub)) + stub + cells
+    return set() if places else short
+
+
+def _corner_size(heads: list[_Word], labels: set[str], most_values: int) -> int:
+    """How many of the header's words stand over the row labels."""
+    texts = [word.text for word in heads]
+    first_label = next((at for at, text in enumerate(texts) if label_key(text) in labels), None)
+    for size in range(min(len(texts) - 2, 5), 0, -1):
+        if axis_words(" ".join(texts[:size])) or axis_words(texts[size - 1]):
+            if first_label is None or first_label >= size:
+                return size
+    spare = max(len(texts) - most_values, 0)
+    return spare if first_label is None else min(spare, first_label)
+
+
+def _place_axis_title(
+    grid: Grid, lines: list[list[_Word]], header: int, columns: list[_Word], sides: int
+) -> None:
+    """A title such as Response on the line above belongs over the columns."""
+    above = next((row for row in range(header - 1, max(header - 3, -1), -1) if lines[row]), None)
+    if above is None or not columns or not axis_words(grid[above][0]):
+        return
+    *corner, title = grid[above][0].split() if len(axis_words(grid[above][0])) > 1 else grid[above]
+    grid[above] = [*[""] * (sides - 1), " ".join(corner), title]
+
+
+def _places_by_eye(split: dict[int, _Line], columns: list[_Word]) -> dict[int, list[int]] | None:
+    """Each value's column, if the spacing was kept: every value stands under just one heading."""
+    places: dict[int, list[int]] = {}
+    has_gap = False
+    for row, line in split.items():
+        under: list[int] = []
+        for word in line.values:
+            start = under[-1] + 1 if under else 0
+            place = next(
+                (p for p in range(start, len(columns)) if columns[p].stop >= word.start), None
+            )
+            if place is not None and columns[place].stop == word.start and place + 1 < len(columns):
+                place += columns[place + 1].start < word.stop
+            if place is None or columns[place].start > word.stop:
+                return None
+            under.append(place)
+        places[row] = under
+        spaces = [after.start - word.stop for word, after in pairwise([*line.label, *line.values])]
+        has_gap |= under != list(range(len(under))) and max(spaces, default=0) > 2
+    return places if has_gap else None

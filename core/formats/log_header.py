@@ -1,0 +1,99 @@
+"""Whether a sheet is a log of trials, and what its columns are called."""
+
+from dataclasses import dataclass
+
+from misheard.core.errors import MisheardError
+from misheard.core.formats.options import ReadOptions, named_like
+from misheard.core.formats.sheet import Grid, Sheet
+from misheard.core.formats.vocabulary import BOOKKEEPING, RESPONSE, STIMULUS, Words, label_key
+from misheard.core.numbers import is_printed_number
+from misheard.core.text import clean_text, listing
+
+
+class ColumnsNeededError(MisheardError):
+    """The sheet may be a log, but the user must say which columns to read."""
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int
+    # One for each column of the sheet.
+    names: tuple[str, ...]
+
+    def index(self, name: str, option: str) -> int:
+        found = named_like(name, self.names)
+        if found is None:
+            raise MisheardError(f"There is no column “{name}” ({option}). {self.describe()}")
+        if self.names.count(found) > 1:
+            raise MisheardError(f"Two columns are called “{found}”. Rename one of them.")
+        return self.names.index(found)
+
+    def only(self, words: Words, usual: str) -> str:
+        """The column with the usual name, or else the one that has such a name, or else ""."""
+        alike = [name for name in self.names if name in words]
+        return named_like(usual, alike) or (alike[0] if len(alike) == 1 else "")
+
+    def describe(self) -> str:
+        return f"The columns are {listing(filter(None, self.names), 30)}."
+
+    def columns_needed(self) -> ColumnsNeededError:
+        return ColumnsNeededError(
+            "No table of counts was found. If this is a log of trials, name its stimulus and "
+            f"response columns (--stimulus, --response). {self.describe()}"
+        )
+
+
+def log_header(sheet: Sheet, options: ReadOptions) -> Header | None:
+    """The header, if the options or the column names show that the sheet is a log."""
+    head = sheet.head
+    if options.response:
+        wanted = [options.response, options.response.split(",")[0]]
+        for row, cells in enumerate(head):
+            has_stimulus = not options.stimulus or named_like(options.stimulus, cells)
+            if has_stimulus and any(named_like(name, cells) for name in wanted):
+                return _header(head, row)
+        return likely_header(sheet)
+    header = likely_header(sheet)
+    if header is None or _heads_a_table(head, header):
+        return None
+    has_stimulus = options.stimulus or any(name in STIMULUS for name in header.names)
+    has_response = any(name in RESPONSE for name in header.names)
+    is_log = (has_stimulus and has_response) or any(name in BOOKKEEPING for name in header.names)
+    return header if is_log else None
+
+
+def likely_header(sheet: Sheet) -> Header | None:
+    """The first row of distinct names that is about as full as any. Titles are shorter."""
+    head = sheet.head
+    filled = [[cell for cell in row if cell] for row in head]
+    usual = sorted(len(cells) for cells in filled if len(cells) > 1)
+    least = max(usual[len(usual) // 2] - 1, 2) if usual else 2
+    found = None
+    for row, cells in enumerate(filled[:60]):
+        is_names = 2 * sum(map(is_printed_number, cells)) < len(cells) <= 2 * len(set(cells))
+        if len(cells) >= least and is_names and not cells[0].startswith("#"):
+            if any(cell in STIMULUS or cell in RESPONSE or cell in BOOKKEEPING for cell in cells):
+                return _header(head, row)
+            found = found or _header(head, row)
+    return found
+
+
+def _header(head: Grid, row: int) -> Header:
+    names = tuple(map(clean_text, head[row]))
+    numbers = [cells[0] for cells in head[row + 1 : row + 4]]
+    # R writes no name over its row numbers.
+    if numbers == ["1", "2", "3"] and names[0] and not names[-1] and head[row + 1][-1]:
+        names = ("", *names[:-1])
+    return Header(row, names)
+
+
+def _heads_a_table(head: Grid, header: Header) -> bool:
+    """A table's headings return as its row labels, and its axis titles stand over more cells."""
+    names = {label_key(name) for name in header.names if name}
+    below = [row for row in head[header.row + 1 :] if any(row) and row != head[header.row]]
+    if not below or sum(map(bool, below[0])) > len(names) + (len(names) > 2):
+        return bool(below)
+    columns = list(zip(*below, strict=True))[:10]
+    return any(
+        len(names & set(map(label_key, column))) >= max(len(names) / 2, 2) for column in columns
+    )

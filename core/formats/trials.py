@@ -1,0 +1,311 @@
+"""Logs with a row for each trial, or for each cell, counted into matrices."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from misheard.core import limits
+from misheard.core.errors import MisheardError
+from misheard.core.formats.log_header import Header
+from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions, named_like, passes
+from misheard.core.formats.sheet import Sheet, Unusable, column_name
+from misheard.core.formats.templates import Template
+from misheard.core.formats.vocabulary import BOOKKEEPING, COUNT, LISTENER, RESPONSE, STIMULUS
+from misheard.core.labels import Labels, clean_label, match_labels
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.numbers import is_printed_number, parse_cell
+from misheard.core.text import clean_text, counted, listing
+
+NO_RESPONSE = "no response"
+_UNANSWERED = frozenset({"", "?", "na", "nan", "none", "null", "n/a", "#n/a", "--undefined--"})
+# The factor that several response columns make.
+_COLUMN_FACTOR = "listener"
+
+Pairs = dict[tuple[str, str], float]
+
+
+@dataclass
+class Log:
+    """The counts of one sheet, before it is known which labels the rest of the batch has."""
+
+    header: Header
+    stimulus: str
+    response: str
+    factors: list[str]
+    # For each combination of the factors' levels.
+    pairs: dict[tuple[str, ...], Pairs] = field(default_factory=dict)
+    skipped: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    stimuli: dict[str, None] = field(default_factory=dict)
+    responses: dict[str, None] = field(default_factory=dict)
+    # The responses as they were logged, before any were mapped to labels.
+    keys: dict[str, None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def matrices(self, stimuli: Labels, responses: Labels) -> Iterator[ConfusionMatrix]:
+        limits.CELLS.check(len(self.pairs) * len(stimuli) * len(responses))
+        rows, columns = ({label: at for at, label in enumerate(s)} for s in (stimuli, responses))
+        for levels, pairs in self.pairs.items():
+            counts = np.zeros((len(rows), len(columns)))
+            counts[[rows[s] for s, _ in pairs], [columns[r] for _, r in pairs]] = [*pairs.values()]
+            notes = list(self.notes)
+            if skipped := self.skipped[levels]:
+                notes.append(f"Left out: {counted(skipped, 'unanswered trial')}.")
+            factors = dict(zip(self.factors, levels, strict=True))
+            yield ConfusionMatrix(counts, stimuli, responses, factors=factors, notes=tuple(notes))
+
+
+def count_log(sheet: Sheet, header: Header, options: ReadOptions, known: Sequence[str]) -> Log:
+    """`known` are the factors that the file's name gives, which need no column."""
+    return _Counter(sheet, header, options, known).count()
+
+
+def shared_labels(logs: Sequence[Log]) -> list[tuple[Labels, Labels]]:
+    """The stimuli and responses for each log. Logs of one experiment get the same."""
+    experiments: list[tuple[dict[str, None], dict[str, None]]] = []
+    places = []
+    for log in logs:
+        for stimuli, responses in experiments[-20:]:
+            is_same = 2 * len(stimuli.keys() & log.stimuli) > min(len(stimuli), len(log.stimuli))
+            most = max(len(stimuli | log.stimuli), len(responses | log.responses))
+            if is_same and 2 * most <= limits.LABELS.most:
+                break
+        else:
+            stimuli, responses = {}, {}
+            experiments.append((stimuli, responses))
+        stimuli |= log.stimuli
+        responses |= log.responses
+        places.append((stimuli, responses))
+    return [_squared(tuple(stimuli), tuple(responses)) for stimuli, responses in places]
+
+
+@lru_cache(maxsize=32)
+def _squared(stimuli: Labels, given: Labels) -> tuple[Labels, Labels]:
+    """Responses in the order of the stimuli, with those that nobody chose, and then the others."""
+    partners = match_labels(stimuli, given)
+    was_offered = 2 * partners.count(None) <= len(partners)
+    ordered = [
+        stimulus if partner is None else given[partner]
+        for stimulus, partner in zip(stimuli, partners, strict=True)
+        if partner is not None or was_offered
+    ]
+    responses = sorted(dict.fromkeys([*ordered, *given]), key=lambda label: label == NO_RESPONSE)
+    return stimuli, tuple(responses)
+
+
+@lru_cache(maxsize=10_000)
+def _label(cell: str) -> str:
+    """PsychoPy writes a key as ['f'] or [], and data frames write 1 as 1.0."""
+    if plain := re.fullmatch(r"\[u?['\"]([^'\"]*)['\"]\]|(\d+)\.0|\[()\]", cell):
+        cell = plain[plain.lastindex or 0]
+    return clean_label(cell)
+
+
+class _Counter:
+    def __init__(self, sheet: Sheet, header: Header, options: ReadOptions, known: Sequence[str]):
+        self.sheet, self.header, self.options = sheet, header, options
+        stimulus = options.stimulus or header.only(STIMULUS, "stimulus")
+        response = options.response or header.only(RESPONSE, "response")
+        if not stimulus or not response:
+            raise header.columns_needed()
+        self.stimulus = header.index(stimulus, "--stimulus")
+        names = [response] if named_like(response, header.names) else response.split(",")
+        self.responses = [header.index(name.strip(), "--response") for name in names]
+        if self.stimulus in self.responses:
+            raise MisheardError("The stimulus and the response must be different columns.")
+        has_counts = options.count not in ("", ONE_EACH)
+        self.counts = header.index(options.count, "--count") if has_counts else None
+        self.template = Template(options.pattern) if options.pattern else None
+        self.fields = self.template.fields if self.template else []
+        self.split_names: dict[str, Mapping[str, str]] = {}
+        self.filters: dict[str, list[Filter]] = {}
+        for rule in options.where:
+            if self._is_here(rule.column, known):
+                self.filters.setdefault(rule.column, []).append(rule)
+        several = len(self.responses) > 1
+        known = [*known, _COLUMN_FACTOR] if several else known
+        self.by = [name for name in options.by if self._is_here(name, known)]
+        # Where each factor's level comes from: a field of the template, or a column.
+        self.homes: dict[str, str | int] = {
+            name: (None if name in header.names else named_like(name, self.fields))
+            or header.index(name, "--by" if name in self.by else "--where")
+            for name in [*self.by, *self.filters]
+        }
+        factors = [named_like(_COLUMN_FACTOR, options.by) or _COLUMN_FACTOR] if several else []
+        self.log = Log(header, header.names[self.stimulus], response, [*factors, *self.by])
+
+    def _is_here(self, name: str, known: Sequence[str]) -> bool:
+        is_column = named_like(name, [*self.header.names, *self.fields])
+        return not named_like(name, known) or bool(is_column and name in ("file", "sheet"))
+
+    def count(self) -> Log:
+        raw = self._tally()
+        stimuli = {stimulus for pairs in raw.values() for stimulus, _ in pairs}
+        keys = {_label(key): _label(label) for key, label in self.options.map.items()}
+        # The "stimulus" is often the correct key, which needs the same labels as the responses.
+        are_keys = stimuli <= keys.keys() and not stimuli & set(keys.values())
+        renamed = keys if are_keys else {}
+        log = self.log
+        for levels, pairs in raw.items():
+            for (stimulus, key), count in pairs.items():
+                stimulus, response = renamed.get(stimulus, stimulus), keys.get(key, key)
+                is_blank = response.casefold() in _UNANSWERED and response not in stimuli
+                if is_blank and not (key in keys and response):
+                    response = NO_RESPONSE if self.options.unanswered == "error" else ""
+                if not response:
+                    log.skipped[levels] += count  # type: ignore[assignment]
+                    continue
+                kept = log.pairs.setdefault(levels, {})
+                kept[stimulus, response] = kept.get((stimulus, response), 0) + count
+        self._order_labels(renamed, keys)
+        self._check_something_is_left(bool(raw))
+        self._check_for_counts()
+        return log
+
+    def _tally(self) -> dict[tuple[str, ...], Pairs]:
+        places = [self.stimulus, *self.responses, *([] if self.counts is None else [self.counts])]
+        places += [home for home in self.homes.values() if isinstance(home, int)]
+        names = tuple(self.header.names[place] for place in places)
+        width = max(place + 1 for place, name in enumerate(self.header.names) if name)
+        raw: dict[tuple[str, ...], Pairs] = {}
+        no_stimulus = 0
+        for cells, times in self.sheet.tally(places, self.header.row, width):
+            row = dict(zip(places, cells, strict=True))
+            # Files that were joined end to end repeat their header.
+            if cells == names or not any(cells) or not self._passes(row):
+                continue
+            if not row[self.stimulus] or row[self.stimulus].startswith("# "):
+                no_stimulus += times * any(row[place] for place in self.responses)
+                continue
+            is_answered = any(_label(row[p]).casefold() not in _UNANSWERED for p in self.responses)
+            parts = self._split(row[self.stimulus], is_answered)
+            if parts is not None and self._passes(parts):
+                self._check_usable(row)
+                self._add(raw, row, parts, times)
+        if no_stimulus:
+            self.log.notes.append(f"Left out: {counted(no_stimulus, 'row')} without a stimulus.")
+        return raw
+
+    def _add(
+        self,
+        raw: dict[tuple[str, ...], Pairs],
+        row: Mapping[int, str],
+        parts: Mapping[str, str],
+        times: int,
+    ) -> None:
+        log = self.log
+        homes = [self.homes[name] for name in self.by]
+        levels = tuple(row[home] if isinstance(home, int) else parts[home] for home in homes)
+        stimulus = _label(parts.get("stimulus", row[self.stimulus]))
+        count = times * (1.0 if self.counts is None else self._number(row[self.counts]))
+        for place in self.responses:
+            key = _label(row[place])
+            column = (self.header.names[place],) if len(self.responses) > 1 else ()
+            pairs = raw.setdefault(column + levels, {})
+            pairs[stimulus, key] = pairs.get((stimulus, key), 0) + count
+            log.stimuli[stimulus] = log.keys[key] = None
+        limits.MATRICES.check(len(raw))
+        if max(len(log.stimuli), len(log.keys)) > limits.LABELS.most:
+            raise MisheardError(
+                f"There are more stimuli or responses than the limit of {limits.LABELS.most:,} "
+                "labels. If the stimuli are file names, take their category out (--pattern)."
+            )
+
+    def _passes(self, cells: Mapping[int, str] | Mapping[str, str]) -> bool:
+        found: Mapping[object, str] = dict(cells.items())
+        return all(
+            passes(rules, clean_text(found[self.homes[name]]))
+            for name, rules in self.filters.items()
+            if self.homes[name] in found
+        )
+
+    def _split(self, stimulus: str, is_answered: bool) -> Mapping[str, str] | None:
+        """None for a row that is no trial, such as a screen of instructions."""
+        if self.template is None:
+            return {}
+        if stimulus not in self.split_names:
+            parts = self.template.split(stimulus)
+            if parts is None and is_answered:
+                raise MisheardError(
+                    f"The stimulus “{stimulus[:80]}” doesn't fit the template {self.template.text} "
+                    "(--pattern). Change the template, or leave such rows out (--where)."
+                )
+            if parts is None:
+                return None
+            self.split_names[stimulus] = parts
+        return self.split_names[stimulus]
+
+    def _check_usable(self, row: Mapping[int, str]) -> None:
+        for place in (self.stimulus, *self.responses):
+            if isinstance(cell := row[place], Unusable) and cell != "#N/A":
+                raise MisheardError(f"In column {column_name(place)}, “{cell}” {cell.why}.")
+
+    def _number(self, cell: str) -> float:
+        try:
+            return parse_cell(cell)
+        except MisheardError as error:
+            raise MisheardError(f"In the column “{self.options.count}”: {error}") from error
+
+    def _order_labels(self, renamed: Mapping[str, str], keys: Mapping[str, str]) -> None:
+        """As they first appeared, without those that only unanswered trials had."""
+        log = self.log
+        kept = [pair for pairs in log.pairs.values() for pair in pairs]
+        stimuli, responses = ({pair[side] for pair in kept} for side in (0, 1))
+        log.stimuli = {s: None for old in log.stimuli if (s := renamed.get(old, old)) in stimuli}
+        given = [*(keys.get(key, key) for key in log.keys), NO_RESPONSE]
+        log.responses = {response: None for response in given if response in responses}
+        log.keys = {key: None for key in log.keys if key in keys or key in responses}
+        if lost := [levels for levels in log.skipped if levels not in log.pairs and any(levels)]:
+            names = listing(" ".join(levels) for levels in lost)
+            log.notes.append(f"There is no matrix for {names}, where no trial was answered.")
+
+    def _check_something_is_left(self, has_rows: bool) -> None:
+        if self.log.pairs:
+            return
+        if has_rows:
+            raise MisheardError(f"No trial has an answer in the column “{self.log.response}”.")
+        rules = [str(rule) for rules in self.filters.values() for rule in rules]
+        raise MisheardError(
+            f"No row has {listing(rules)} (--where)." if rules else "It has no trials."
+        )
+
+    def _check_for_counts(self) -> None:
+        """Refuse to read a list of cells as one trial a row."""
+        names = self.header.names
+        if self.options.count or any(name in BOOKKEEPING for name in names):
+            return
+        used = {self.stimulus, *self.responses, *self.homes.values()}
+        rows = [row for row in self.sheet.head[self.header.row + 1 :] if row[self.stimulus]]
+        numeric = [
+            place
+            for place, name in enumerate(names)
+            if name
+            and place not in used
+            and name not in LISTENER
+            and 2 * sum(is_printed_number(row[place]) for row in rows) > len(rows)
+        ]
+        named = [place for place in numeric if names[place] in COUNT]
+        if not numeric:
+            return
+        if named:
+            others = [p for p, name in enumerate(names) if name and (p not in numeric or p in used)]
+            others += [
+                p for p in numeric if p not in named and len({r[p] for r in rows}) < len(rows) / 3
+            ]
+            most = max(
+                n
+                for cells, n in self.sheet.tally(others, self.header.row, len(names))
+                if any(cells)
+            )
+        else:
+            most = max(math.ceil(n) for pairs in self.log.pairs.values() for n in pairs.values())
+        if most == 1:
+            name = names[(named or numeric)[-1]]
+            raise MisheardError(
+                f"No pair of stimulus and response repeats, so the column “{name}” may hold counts. "
+                f"Name it (--count {name}), or say that each row is one trial (--count {ONE_EACH})."
+            )
