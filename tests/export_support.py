@@ -54,7 +54,7 @@ def hostile_matrices(draw):
 
 @st.composite
 def hostile_studies(draw):
-    study = Study(seed=draw(st.integers(0, 99)), unit=draw(texts))
+    study = Study(seed=draw(st.integers(0, 99)), unit=draw(texts), weights="trials")
     study = study.add(*draw(st.lists(hostile_matrices(), min_size=1, max_size=3)))
     rows, columns = draw(_sides), draw(_sides)
     shape = len(rows), len(columns)

@@ -12,7 +12,7 @@ from misheard.core.formats.typeset.layout import AnyTable, Block, printed
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.report.document import Draw, check_size, document
 from misheard.core.report.model import PARTS, Report, Section
-from misheard.core.report.plan import Plan, Weighting
+from misheard.core.report.plan import Plan
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.text import clean_text, listing
@@ -31,7 +31,6 @@ def write(
     *,
     only: Collection[str] = (),
     observed: bool = False,
-    weights: Weighting = "equal",
     draw: Draw | None = None,
 ) -> list[str]:
     """Write a study, or some matrices. Returns remarks on whatever was left out.
@@ -42,7 +41,7 @@ def write(
     if not isinstance(study, Study):
         study = Study().add(*([study] if isinstance(study, ConfusionMatrix) else study))
     ending = _ending(path, STUDY_FORMATS)
-    plan = Plan(study, _checked(only, ending), observed, weights, ending in (".docx", ".tex"))
+    plan = Plan(study, _checked(only, ending), observed, for_print=ending in (".docx", ".tex"))
     if ending == study_file.SUFFIX:
         study_file.save(study, path)
         return []

@@ -16,7 +16,6 @@ from misheard.core.recognition.measurements import FOLDS
 from misheard.core.recognition.tokens import Training
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.report.model import Section
-from misheard.core.report.plan import Weighting
 from misheard.core.results import ResultTable
 from misheard.core.study import Item, Study
 from misheard.core.text import counted, listing, marked
@@ -120,7 +119,7 @@ def of_estimates(found: Mapping[ConfusionMatrix, Estimates]) -> list[str]:
 
 
 def of_comparisons(
-    weights: Weighting, chances: Sequence[Chances], tables: Sequence[ResultTable]
+    weights: str, chances: Sequence[Chances], tables: Sequence[ResultTable]
 ) -> list[str]:
     weighted = "equally" if weights == "equal" else "by their numbers of trials"
     deals = _amount(DEALS, "random redistributions", chances)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
-from typing import Literal
 
 from misheard.core.analysis.choices import listed, settled_options
 from misheard.core.errors import MisheardError
@@ -16,8 +15,6 @@ from misheard.core.pools import listener_factor, pools_by, summed
 from misheard.core.study import Study
 from misheard.core.text import unused_name
 
-Weighting = Literal["equal", "trials"]
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -26,7 +23,6 @@ class Plan:
     only: Collection[str] = ()
     # The paper's plain values and tests, with nothing drawn at random.
     observed: bool = False
-    weights: Weighting = "equal"
     # For Word and LaTeX, which want a few narrow columns where a spreadsheet wants them all.
     for_print: bool = False
 

@@ -60,15 +60,15 @@ def measures_section(plan: Plan) -> Section:
 
 
 def comparisons_section(plan: Plan) -> Section:
-    tables, remarks, chances = [], [], []
+    weights, tables, remarks, chances = plan.study.weights, [], [], []
     for title, matrices in progress.tracked(list(_compared(plan))):
         try:
-            comparison = compare(matrices, plan.weights)
-            pairs = compare_pairs(matrices, plan.weights, plan.seed) if matrices[2:] else None
+            comparison = compare(matrices, weights)
+            pairs = compare_pairs(matrices, weights, plan.seed) if matrices[2:] else None
         except MisheardError as error:
             remarks.append(f"There is no comparison of {title}. {error}")
             continue
-        found = None if plan.seed is None else chance.chance(matrices, plan.weights, plan.seed)
+        found = None if plan.seed is None else chance.chance(matrices, weights, plan.seed)
         chances += [found] if found and found.values else []
         explained = [chance.EXPLANATION] if found and found.values else []
         if plan.for_print:
@@ -85,7 +85,7 @@ def comparisons_section(plan: Plan) -> Section:
             f"More than {_MOST_COMPARED} matrices are compared only by condition, and no factor "
             f"has from 2 to {MOST_MATRICES_TESTED} levels. Give the matrices such a factor."
         )
-    said = methods.of_comparisons(plan.weights, chances, tables) if tables else []
+    said = methods.of_comparisons(weights, chances, tables) if tables else []
     return Section("Comparisons", tables, said, remarks, is_random=bool(chances))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -11,7 +12,6 @@ from misheard.core.errors import MisheardError
 from misheard.core.figure import Figure
 from misheard.core.formats.writing import write
 from misheard.core.report.model import PARTS
-from misheard.core.report.plan import Weighting
 from misheard.core.study import Study
 from misheard.core.text import plain
 
@@ -34,9 +34,7 @@ from misheard.core.text import plain
 @click.option(
     "--weights",
     type=click.Choice(["equal", "trials"]),
-    default="equal",
-    show_default=True,
-    help="How matrices are weighted when they are compared.",
+    help="How matrices are weighted when compared.  [default: the study's own, or equal]",
 )
 @click.option("--unit", metavar="FACTOR", default="", help="The factor that names listeners.")
 @observed_option
@@ -45,7 +43,7 @@ def command(
     inputs: Inputs,
     output: Path,
     only: tuple[str, ...],
-    weights: Weighting,
+    weights: Literal["equal", "trials"] | None,
     unit: str,
     observed: bool,
     seed: int | None,
@@ -54,8 +52,13 @@ def command(
     study = inputs.study(also_by=[unit])
     if output.exists() and any(output.samefile(file) for file in inputs.files):
         raise MisheardError(f"“{output.name}” is one of the files being read. Choose another name.")
-    study = replace(study, unit=unit or study.unit, seed=study.seed if seed is None else seed)
-    remarks = write(study, output, only=only, observed=observed, weights=weights, draw=_draw)
+    study = replace(
+        study,
+        unit=unit or study.unit,
+        weights=weights or study.weights,
+        seed=study.seed if seed is None else seed,
+    )
+    remarks = write(study, output, only=only, observed=observed, draw=_draw)
     read_notes = (f"{matrix.name}: {note}" for matrix in study for note in matrix.notes)
     for note in (*read_notes, *remarks):
         click.echo(f"Note: {plain(note)}", err=True)

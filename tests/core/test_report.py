@@ -5,9 +5,9 @@ from dataclasses import replace
 import docx
 import numpy as np
 import pytest
+from export_support import hostile_studies
 from hypothesis import given, settings
 
-from export_support import hostile_studies
 from misheard.core import ConfusionMatrix, MisheardError, Study, __version__, read, write
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
@@ -64,7 +64,7 @@ def test_the_results_are_the_published_ones(huang):
 
 
 def test_the_methods_name_the_draws_weights_seed_version_and_references(huang):
-    report = build_report(Plan(replace(huang, seed=42), weights="trials"))
+    report = build_report(Plan(replace(huang, seed=42, weights="trials")))
     for words in ("2,000 draws", "1,999 random", "numbers of trials", "seed 42", __version__):
         assert words in report.methods
     assert [reference.split(",")[0] for reference in report.references] == ["Miller", "van Son"]
