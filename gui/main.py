@@ -1,6 +1,7 @@
 """The `misheard` program: the window, core's commands, and the commands that need Qt."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -27,6 +28,8 @@ def program() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Our matrices are small: BLAS's threads only slow the start, and contend with each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or not (given[0] in _COMMANDS or given[0].startswith("-")):
         given.insert(0, "window")

@@ -36,8 +36,8 @@ LIGHT = Colours(
     correct="#e9eef3", warning="#a33c00", warning_fill="#fff1dc",
 )
 DARK = Colours(
-    window="#26292e", base="#1b1d21", stripe="#212429", button="#33373d", line="#3b4047",
-    text="#e6e8eb", muted="#a2aab4", faint="#656c76", accent="#7db4f5", selection="#294a73",
+    window="#33373e", base="#1b1d21", stripe="#22252a", button="#454a52", line="#474d56",
+    text="#e6e8eb", muted="#adb5bf", faint="#79818c", accent="#7db4f5", selection="#294a73",
     correct="#2c333c", warning="#ffb86b", warning_fill="#45321a",
 )
 # fmt: on

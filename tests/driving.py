@@ -57,8 +57,12 @@ def shown(view):
 
 def activate(window):
     """Offscreen there is no window manager to hand the focus back."""
-    window.activateWindow()
-    assert QTest.qWaitForWindowActive(window)
+    for _ in range(1000):
+        if QApplication.activeWindow() is window:
+            return
+        window.activateWindow()
+        QTest.qWait(1)
+    raise AssertionError(f"{window} did not become active")
 
 
 def when_dialog_opens(act):

@@ -25,7 +25,7 @@ def code_blocks(page):
     return re.findall(r"^```(console|python)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", filter(code_blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(code_blocks, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch, qapp):
     for folder in [*SAMPLES, ROOT / "resources" / "examples"]:
         shutil.copytree(folder, tmp_path, dirs_exist_ok=True)

@@ -12,12 +12,12 @@ from misheard.core.figure import ChartSpec
 from misheard.core.inference.cells import differing_cells
 from misheard.core.inference.chance import TESTED
 from misheard.core.inference.estimates import estimate
+from misheard.core.inference.findings import p_text
 from misheard.core.inference.sampling import ALPHA
 from misheard.core.measures.comparing import Weights, compare
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.pairs import Pairs, compare_pairs
 from misheard.core.measures.registry import COMPARISONS, MEASURES
-from misheard.core.numbers import show
 from misheard.core.progress import tracked
 from misheard.core.study import Study
 
@@ -25,7 +25,7 @@ _MOST_BARS = 40
 _MOST_PAIRS_AS_BARS = 6
 
 _OBSERVED = {"observed": "true leaves out the corrected values, intervals and tests"}
-_WEIGHTS = {"weights": "equal (the default) or trials"}
+_WEIGHTS = {"weights": "equal or trials, if not the study's own choice"}
 
 
 def difference_chart(pairs: Pairs) -> Chart:
@@ -33,11 +33,11 @@ def difference_chart(pairs: Pairs) -> Chart:
     if len(pairs.first) > _MOST_PAIRS_AS_BARS:
         return _difference_triangle(pairs)
     x = np.arange(len(pairs.first), dtype=float)
+    labels = _p_labels(pairs)
     layers = []
     for row, id in enumerate(TESTED):
         name = COMPARISONS[id].symbol
-        labels = [_p_label(p) for p in pairs.p_adjusted[row]]
-        layers.append(Series("bars", x, pairs.delta[row], name, labels=labels))
+        layers.append(Series("bars", x, pairs.delta[row], name, labels=labels[row]))
         if not np.isnan(pairs.chance[row]).all():
             layers.append(Series("ticks", x, pairs.chance[row], name, meaning="chance level"))
     return Plot(
@@ -77,7 +77,7 @@ def _dispersion(study: Study, spec: ChartSpec) -> list[Chart]:
 
 
 def _difference(study: Study, spec: ChartSpec) -> list[Chart]:
-    pairs = compare_pairs(study.named(spec.matrices), _weights(spec), _seed(study, spec))
+    pairs = compare_pairs(study.named(spec.matrices), _weights(study, spec), _seed(study, spec))
     return [difference_chart(pairs)]
 
 
@@ -126,16 +126,20 @@ def _error_difference(study: Study, spec: ChartSpec) -> list[Chart]:
 
 
 def _pooled(study: Study, spec: ChartSpec) -> list[Chart]:
-    return [heatmap(compare(study.named(spec.matrices), _weights(spec)).pooled)]
+    return [heatmap(compare(study.named(spec.matrices), _weights(study, spec)).pooled)]
 
 
-def _p_label(p: float) -> str:
-    shown = show(p, "p")
-    return "" if np.isnan(p) else f"p {shown}" if shown.startswith("<") else f"p = {shown}"
+def _p_labels(pairs: Pairs) -> list[list[str]]:
+    """For δ_s and δ_r. Where a pair's two read the same, one stands over the taller bar."""
+    labels = [["" if np.isnan(p) else p_text(p) for p in row] for row in pairs.p_adjusted]
+    for place, shorter in enumerate(np.nan_to_num(pairs.delta).argmin(axis=0)):
+        if labels[0][place] == labels[1][place]:
+            labels[shorter][place] = ""
+    return labels
 
 
-def _weights(spec: ChartSpec) -> Weights:
-    weights = spec.options.get("weights", "equal")
+def _weights(study: Study, spec: ChartSpec) -> Weights:
+    weights = spec.options.get("weights", study.weights)
     if weights not in ("equal", "trials"):
         raise MisheardError(f"Weights are “equal” or “trials”, not “{weights}”.")
     return "trials" if weights == "trials" else "equal"

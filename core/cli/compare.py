@@ -29,9 +29,8 @@ from misheard.core.text import plain
 @click.option(
     "--weights",
     type=click.Choice(["equal", "trials"]),
-    default="equal",
-    show_default=True,
-    help="Pool the matrices equally, as the paper does, or in proportion to their trials.",
+    help="Pool the matrices equally, as the paper does, or in proportion to their trials.  "
+    "[default: the study's own choice, or equal]",
 )
 @click.option(
     "--across", metavar="FACTOR", default="", help="Compare this factor's levels, pooled."
@@ -43,7 +42,7 @@ from misheard.core.text import plain
 @json_option
 def command(
     inputs: Inputs,
-    weights: Literal["equal", "trials"],
+    weights: Literal["equal", "trials"] | None,
     across: str,
     unit: str,
     pairs: bool,
@@ -65,6 +64,7 @@ def command(
             "with --across or --by."
         )
     seed = None if observed else study.seed if seed is None else seed
+    weights = weights or study.weights
     comparison = compare(matrices, weights)
     chances = None if seed is None else chance(matrices, weights, seed)
     sheet = summary.comparison_sheet(comparison, chances)

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -257,6 +258,13 @@ class TableGrid(QTableView):
             if old != new:
                 header.updateSection(old)
                 header.updateSection(new)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt would repaint every cell, twice for each number typed; only the cursor changes.
+        self.update(self.currentIndex())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.update(self.currentIndex())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._delegate.scheme = theme.colours()

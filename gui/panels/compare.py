@@ -1,14 +1,13 @@
 """The Compare panel: δ between the selected matrices, and charts of how they differ."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
-from misheard.core.charts.kinds import kind_of
 from misheard.core.errors import MisheardError
-from misheard.core.figure import ChartSpec, Option
+from misheard.core.figure import ChartSpec
 from misheard.core.inference.chance import EXPLANATION, Chances, chance
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures import summary
@@ -22,7 +21,7 @@ from misheard.gui.grid.model import Display
 from misheard.gui.grid.view import TableGrid
 from misheard.gui.jobs import Runner
 from misheard.gui.panels.panel import NeedsError, Panel
-from misheard.gui.widgets.controls import Choice, boxed, button, column, row, splitter
+from misheard.gui.widgets.controls import STRETCH, Choice, boxed, button, column, row, splitter
 from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.text import TextLabel
 
@@ -54,7 +53,7 @@ class ComparePanel(Panel):
         self.details.addTab(self.each, "Each matrix")
         self.details.addTab(self.pairs, "Each pair")
         keep = button("Add to the study", self._add_pool, "Add the pooled matrix as it is now.")
-        self.details.addTab(boxed(column(self.pooled, row(None, keep))), "Pooled matrix")
+        self.details.addTab(boxed(column(self.pooled, row(STRETCH, keep))), "Pooled matrix")
         self.charts = QTabWidget(documentMode=True)
         self.charts.setAccessibleName("Charts of the comparison")
         self.views = {kind: ChartView(document) for kind in _CHARTS}
@@ -68,7 +67,7 @@ class ComparePanel(Panel):
         self.sheet.fit_height()
         self.set_content(column(top, splitter({boxed(numbers): 1, self.charts: 1})))
         self.setFocusProxy(self.weights)
-        self.weights.chosen.connect(self.invalidate)
+        self.weights.chosen.connect(self._weigh)
         self.details.currentChanged.connect(self.invalidate)
         self.charts.currentChanged.connect(self.invalidate)
 
@@ -77,20 +76,21 @@ class ComparePanel(Panel):
         self._pairs_runner.cancel()
         names = self._names()
         matrices, seed = self.document.study.named(names), self.document.study.seed
-        weights: Literal["equal", "trials"] = "trials" if self.weights.key == "trials" else "equal"
+        weights = self.document.study.weights
+        self.weights.pick(weights)
         try:
             comparison = self._comparison = compare(matrices, weights)
         except MisheardError as error:
-            offers = {"Use equal weights": self._use_equal_weights} if weights == "trials" else {}
-            raise NeedsError(str(error), offers) from error
+            offers = {"Use equal weights": lambda: self._weigh("equal")}
+            raise NeedsError(str(error), offers if weights == "trials" else {}) from error
         self.sheet.show_table(summary.comparison_sheet(comparison, Chances({}, {})))
         self.runner.start(
             lambda: summary.comparison_sheet(comparison, chance(matrices, weights, seed)),
             self.sheet.show_table,
             self.document.refused.emit,
         )
-        self._show_details(matrices, comparison, weights)
-        self._show_chart(names, weights)
+        self._show_details(matrices, comparison)
+        self._show_chart(names)
 
     def _names(self) -> tuple[str, ...]:
         """The selected matrices or, until two are selected, all of them."""
@@ -108,9 +108,8 @@ class ComparePanel(Panel):
         self,
         matrices: Sequence[ConfusionMatrix],
         comparison: Comparison,
-        weights: Literal["equal", "trials"],
     ) -> None:
-        page, seed = self.details.currentWidget(), self.document.study.seed
+        page, study = self.details.currentWidget(), self.document.study
         if page is self.each:
             table = summary.measures_table(
                 [*matrices, comparison.pooled], _BESIDE_EACH, with_factors=False
@@ -119,26 +118,23 @@ class ComparePanel(Panel):
         elif page is self.pairs:
             self.pairs.mark_stale()
             self._pairs_runner.start(
-                lambda: summary.pairs_table(compare_pairs(matrices, weights, seed)),
+                lambda: summary.pairs_table(compare_pairs(matrices, study.weights, study.seed)),
                 self.pairs.show_table,
                 lambda reason: self.pairs.show_table(ResultTable("", (), (), [reason])),
             )
         else:
             self.pooled.show_table(comparison.pooled, Display(editable=False))
 
-    def _show_chart(self, names: tuple[str, ...], weights: str) -> None:
+    def _show_chart(self, names: tuple[str, ...]) -> None:
         with QSignalBlocker(self.charts):
             self.charts.setTabEnabled(0, len(names) == 2)
         self.charts.setTabToolTip(0, "" if len(names) == 2 else "Select exactly two matrices.")
         kind = list(_CHARTS)[self.charts.currentIndex()]
-        options: dict[str, Option] = (
-            {"weights": weights} if "weights" in kind_of(kind).options else {}
-        )
-        self.views[kind].show_spec(ChartSpec(kind, names, options))
+        self.views[kind].show_spec(ChartSpec(kind, names))
 
-    def _use_equal_weights(self) -> None:
-        self.weights.pick("equal")
-        self.invalidate()
+    def _weigh(self, key: str) -> None:
+        study = replace(self.document.study, weights="trials" if key == "trials" else "equal")
+        self.document.commit("Change the weights", study)
 
     def _add_pool(self) -> None:
         if self._comparison is not None:

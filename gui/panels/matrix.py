@@ -23,6 +23,8 @@ from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.text import plain_label
 from misheard.gui.window import Window
 
+_NUMBERS = {"counts": "Counts", "percent": "Row percentages"}
+
 
 class MatrixPanel(Panel):
     def __init__(self, document: Document) -> None:
@@ -31,7 +33,7 @@ class MatrixPanel(Panel):
         self.chart = ChartView(document)
         self.measures = MeasuresTabs(document)
         self.notice = Notice()
-        self.numbers = Choice("Numbers shown", {"counts": "Counts", "percent": "Row percentages"})
+        self.numbers = Choice("Numbers shown", _NUMBERS)
         self.printed = QCheckBox("Printed totals")
         self.printed.setToolTip(
             "Type in the totals that the source prints, to catch typing errors."
@@ -71,6 +73,7 @@ class MatrixPanel(Panel):
         )
         self.printed.setChecked(has_printed or self._wants_printed)
         self.printed.setEnabled(is_editable and not has_printed)
+        self.numbers.offer(_NUMBERS | ({"counts": "As printed"} if matrix.is_shares else {}))
         display = Display(
             percentages=self.numbers.key == "percent",
             printed_totals=self.printed.isChecked(),
