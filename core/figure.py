@@ -60,7 +60,7 @@ class FigureStyle:
     title: str = ""
     titled_panels: bool = True
     lettered_panels: bool = True
-    # Replaces a panel's own title. Pairs, so that they hold when panels are moved.
+    # Pairs of a name from `panel_names` and the title that replaces the panel's own.
     panel_titles: tuple[tuple[str, str], ...] = ()
     x_title: str = ""
     y_title: str = ""

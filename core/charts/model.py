@@ -9,6 +9,7 @@ from typing import Literal
 
 from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.numbers import NumberStyle
+from misheard.core.text import unused_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,3 +119,11 @@ class Plot:
 
 
 Chart = Heatmap | Plot
+
+
+def panel_names(charts: Sequence[Chart]) -> list[str]:
+    """A different name for each, by which a style gives it another title."""
+    names: list[str] = []
+    for chart in charts:
+        names.append(unused_name(chart.title or "Untitled", names))
+    return names

@@ -23,7 +23,7 @@ def round_span(low: float, high: float, steps: int = 8) -> tuple[float, float]:
 
 
 def linear_ticks(low: float, high: float, steps: float) -> list[float]:
-    """Round values within the span, at most `steps` intervals apart, but never fewer than two."""
+    """Round values within the span, about `steps` of them, but never fewer than two."""
     step = round_up((high - low) / max(steps, 1))
     first, last = math.ceil(low / step - _SLACK), math.floor(high / step + _SLACK)
     if last <= first:

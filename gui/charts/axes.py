@@ -47,8 +47,8 @@ class Axis:
         if self.scale.log:
             given = np.log(np.where(given > 0, given, np.nan))
             low, high = math.log(low), math.log(high)
-        start, end = (min(margin, length / 4) for margin in self.margins)
-        return start + (given - low) / (high - low) * (length - start - end)
+        start, end = np.multiply(self.margins, min(1, 0.6 * length / (sum(self.margins) or 1)))
+        return np.asarray(start + (given - low) / (high - low) * (length - start - end))
 
     def ticks(self, length: float, side: Literal["left", "bottom"], look: Look) -> list[float]:
         if self.scale.hidden or self.scale.categories:
@@ -75,6 +75,7 @@ class Axis:
             return drawing
         ticks = self.ticks(length, side, look)
         places = self.place(ticks, length).tolist()
+        ends: list[tuple[float, ...]]
         if upright:
             places = [length - place for place in places]
             ends = [(0, 0, 0, length), *((-_TICK * em, y, 0, y) for y in places)]

@@ -267,7 +267,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _fitted(self, room: QRectF, paper: QColor, ink: QColor) -> Page:
         """As many of the charts as have room."""
-        em = round(self.font().pointSizeF() * 1.1 * 2) / 2
+        em = round(self.font().pointSizeF() * 2) / 2
         width, height = (side * 72 / self.logicalDpiX() for side in (room.width(), room.height()))
         fitting = max(1, width // (_LEAST_PANEL * em)) * max(1, height // (_LEAST_PANEL * em))
         count = min(len(self._charts), max(int(fitting), 2), _MOST_PANELS)
@@ -277,7 +277,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
                 width_mm=width / POINTS_PER_MM,
                 height_mm=(height - 2.2 * em * has_note) / POINTS_PER_MM,
                 font_size=em,
-                legend="right" if count == 1 and width > height + 7 * em else "below",
+                legend="right" if count == 1 and width > height + 3 * em else "below",
                 lettered_panels=False,
             )
             try:

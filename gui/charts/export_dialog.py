@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from misheard.core.figure import Figure
@@ -24,9 +25,9 @@ class ExportDialog(QDialog):
         for form, value in ((self.style_form, figure.style), (self.export_form, figure.export)):
             form.show_value(value)
             form.edited.connect(self._show)
-            form.refused.connect(self.preview.notice.say)
+            form.refused.connect(self._refuse)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        self._export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         more = TextLabel("For titles, fonts, scales and panels, use Add to figures.", muted=True)
@@ -37,6 +38,7 @@ class ExportDialog(QDialog):
         layout.setSpacing(12)
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
+        self._export.setDefault(True)
         self.style_form.controls["width_mm"].setFocus()
         self._show()
 
@@ -47,6 +49,12 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self.preview.runner.cancel()
         super().done(result)
+
+    def _refuse(self, message: str) -> None:
+        """The Enter that ended a refused entry must not go on to export the old value."""
+        self.preview.notice.say(message)
+        self._export.setEnabled(False)
+        QTimer.singleShot(0, self, lambda: self._export.setEnabled(True))
 
     def _show(self) -> None:
         self.preview.show_figure(self._study, self.figure)

@@ -42,8 +42,8 @@ def new_figure(spec: ChartSpec) -> Figure:
     except msgspec.DecodeError:
         style, export = FigureStyle(), Export()
     name = kind_of(spec.kind).title.removesuffix(" of each matrix")
-    if 0 < len(spec.matrices) <= 2:
-        name += f" ({listing(spec.matrices)})"
+    if len(spec.matrices) == 1:
+        name += f" ({spec.matrices[0]})"
     return Figure(compact(name), one_for_each_panel(spec), style, export)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from misheard.core.errors import MisheardError
 from misheard.core.figure import FORMATS, JOURNAL_WIDTHS, Export
@@ -42,20 +42,29 @@ class Form(QWidget):
         self.rows.addRow(plain_label(caption), row(*parts))
 
     def text(self, field: str, name: str, hint: str = "") -> QLineEdit:
+        def show(text: str) -> None:
+            # Setting the same text again would move the cursor.
+            if text != line.text():
+                line.setText(text)
+
         line = text_line(name, hint)
         line.editingFinished.connect(lambda: self._set(field, clean_text(line.text())))
-        self._adopt(field, line, lambda text: line.text() == text or line.setText(text))
+        self._adopt(field, line, show)
         return line
 
     def number(self, field: str, name: str, hint: str = "") -> QLineEdit:
         """With a hint, it may be left empty."""
-        line = QLineEdit(placeholderText=hint, accessibleName=name, minimumWidth=48)
+        line = QLineEdit(placeholderText=hint)
+        line.setAccessibleName(name)
+        line.setMinimumWidth(48)
         self._bind_number(field, line, line, optional=bool(hint))
         return line
 
     def number_among(self, field: str, name: str, usual: Mapping[float, str]) -> QComboBox:
         """Any number, with the usual ones and what each is for in a list."""
-        box = QComboBox(editable=True, accessibleName=name, minimumContentsLength=5)
+        box = QComboBox(editable=True, minimumContentsLength=5)
+        box.setAccessibleName(name)
+        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         box.setCompleter(None)  # type: ignore[arg-type]
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -75,7 +84,9 @@ class Form(QWidget):
         return box
 
     def tick(self, field: str, name: str, tip: str = "") -> QCheckBox:
-        box = QCheckBox(name, accessibleName=name, toolTip=rich(tip))
+        box = QCheckBox(name)
+        box.setAccessibleName(name)
+        box.setToolTip(rich(tip))
         box.toggled.connect(lambda ticked: self._set(field, ticked))
         self._adopt(field, box, box.setChecked)
         return box
@@ -116,7 +127,8 @@ class Form(QWidget):
 
 def text_line(name: str, hint: str = "") -> QLineEdit:
     """For text that may hold IPA."""
-    line = QLineEdit(placeholderText=hint, accessibleName=name)
+    line = QLineEdit(placeholderText=hint)
+    line.setAccessibleName(name)
     line.setFixedHeight(line.sizeHint().height())
     line.setFont(label_font())
     return line

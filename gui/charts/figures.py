@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
 from misheard.core import progress
 from misheard.core.charts.kinds import build
@@ -31,12 +31,12 @@ _WORSE = {
 
 
 def start_qt() -> None:
-    """Fonts need a Qt application. Outside the window, call this first, on the main thread."""
-    if QGuiApplication.instance() is None:
+    """Fonts need a Qt application. Before drawing on a worker, call this on the main thread."""
+    if QApplication.instance() is None:
         # Offscreen, Qt would not find the system's fonts on Windows and macOS.
         if sys.platform not in ("win32", "darwin"):
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        QGuiApplication([])
+        QApplication([])
 
 
 def charts_of(study: Study, specs: Sequence[ChartSpec]) -> list[Chart]:
@@ -45,6 +45,7 @@ def charts_of(study: Study, specs: Sequence[ChartSpec]) -> list[Chart]:
 
 def draw(charts: Sequence[Chart], style: FigureStyle) -> Page:
     style.check()
+    start_qt()
     return lay_out(charts, Look(style))
 
 

@@ -38,7 +38,7 @@ def heatmap_panels(charts: Sequence[Heatmap], look: Look) -> list["HeatmapPanel"
     alike = defaultdict(list)
     for index, chart in enumerate(charts):
         alike[chart.scale, chart.scale_title, chart.scale_style, chart.bubbles].append(index)
-    panels = {}
+    panels: dict[int, HeatmapPanel] = {}
     for group in alike.values():
         shading = shading_for([charts[i] for i in group], [shown[i] for i in group], look)
         panels |= {i: HeatmapPanel(charts[i], *shown[i], shading) for i in group}
@@ -108,7 +108,6 @@ class HeatmapPanel:
         look, chart, style = self._look, self._chart, self._look.style
         frame = Drawing()
         top = category_labels(self._columns, look.font, "top", width, slot.room_above, look.ink)
-        frame.place(top)
         left = Drawing()
         repeats = isinstance(slot.left, HeatmapPanel) and slot.left._rows == self._rows
         if not repeats or are_symbols(self._rows, look.font):
@@ -116,7 +115,11 @@ class HeatmapPanel:
                 self._rows, look.font, "left", height, slot.room_beside, look.ink
             )
             frame.place(left)
-        around = top.bounds | left.bounds | QRectF(0, 0, width, height)
+        # Crowded labels reach past the ends of their sides, and could meet in the corner.
+        meet = top.bounds.intersects(left.bounds)
+        lift = left.bounds.top() - top.bounds.bottom() - 0.5 if meet else 0
+        frame.place(top, 0, lift)
+        around = top.bounds.translated(0, lift) | left.bounds | QRectF(0, 0, width, height)
         if style.totals and chart.has_totals and chart.numbers is not None:
             frame.place(totals := totals_around(chart, chart.numbers, around, width, height, look))
             around |= totals.bounds
@@ -187,7 +190,7 @@ class HeatmapPanel:
             shapes.append(rules(ends, look.tone(0.7)))
         return shapes
 
-    def keys(self) -> list[Drawing]:
+    def legend_keys(self) -> list[Drawing]:
         has_correct = bool(self._correct.any())
         if self._bubbles:
             keys = [*bubble_keys(self._shading, round(self._cell, 1), has_correct)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from misheard.core.arrays import Floats
+from misheard.core.arrays import Bools, Floats
 from misheard.core.charts.model import Plot, Regions, Segments, Series
 from misheard.gui.charts.drawing import HAIRLINE, Cells, Drawing, Shape, lines, polyline
 from misheard.gui.charts.look import Look, Pen, mix, translucent
@@ -51,7 +51,7 @@ class LayerPainter:
         for layer in self._plot.layers:
             if isinstance(layer, Segments):
                 self._segments(layer)
-        for series in sorted(self._series, key=lambda s: (_ORDER.index(s.form), s.emphasis)):
+        for series in sorted(self._series, key=_stacking):
             self._draw_series(series)
         self._drawing.clip = area if clipped else None
         reach = area.adjusted(-1, -1, 1, 1)
@@ -82,7 +82,7 @@ class LayerPainter:
         pen = look.emphasis if series.emphasis else self._pens[series.name]
         x = series.x + self._shifts.get(series.name, 0.0)
         points = self._project(x, series.y)
-        known = np.isfinite(points).all(axis=1)
+        known = _known(points)
         boxes = np.hstack([points - self._radius * 1.3, points + self._radius * 1.3])
         if series.form == "ticks":
             half = 0.5 * self._slot
@@ -117,7 +117,7 @@ class LayerPainter:
                 self._strokes.append(np.hstack([run[:-1], run[1:]]))
         if series.form in ("line", "points"):
             radius = self._radius * (1.15 if series.emphasis else 1)
-            self._drawing.shapes += [symbol(pen, *at, radius) for at in points[known].tolist()]
+            self._drawing.shapes += [symbol(pen, a, b, radius) for a, b in points[known].tolist()]
         if series.form != "curve":
             self._solid.append(reach[known])
         for index, label in enumerate(series.labels):
@@ -134,13 +134,11 @@ class LayerPainter:
         if (foot == tip).all():
             foot, tip = self._project(at, np.array([self._base, self._base + 1]))
         across, down = np.sign(tip - foot).astype(int).tolist()
-        return Caption(
-            label, _rectangle(reach[index]).adjusted(-0.1, -0.1, 0.1, 0.1), (across, down)
-        )
+        return Caption(label, _rectangle(reach[index]).adjusted(-1, 0, 1, 0), (across, down))
 
     def _whiskers(self, low: Floats, high: Floats, colour: int) -> Floats:
         """Draws them, and gives the box of each."""
-        known = np.isfinite(low + high).all(axis=1)
+        known = _known(low + high)
         cap = np.abs(np.sign(high - low))[:, ::-1] * 0.7 * self._radius
         ends = [
             np.hstack(pair)
@@ -184,6 +182,10 @@ class LayerPainter:
         self._drawing.shapes.append(Shape(lines(_borders(winners, box)), stroke=look.tone(0.5)))
 
 
+def _stacking(series: Series) -> tuple[bool, int]:
+    return series.emphasis and series.form != "bars", _ORDER.index(series.form)
+
+
 def segment_colour(segments: Segments, look: Look) -> int:
     return look.tone(0.5 if segments.arrows or segments.dashed else 0.85)
 
@@ -217,9 +219,13 @@ def _borders(winners: np.ndarray, box: QRectF) -> list[list[float]]:
     return ends
 
 
+def _known(points: Floats) -> Bools:
+    return np.asarray(np.isfinite(points).all(axis=1))
+
+
 def _unbroken(points: Floats) -> list[Floats]:
     """The stretches of at least two points between missing ones."""
-    known = np.isfinite(points).all(axis=1)
+    known = _known(points)
     stretches = np.split(np.arange(len(points)), np.flatnonzero(np.diff(known)) + 1)
     return [points[stretch] for stretch in stretches if len(stretch) > 1 and known[stretch[0]]]
 

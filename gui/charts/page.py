@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from misheard.core.charts.model import Chart, Heatmap, Plot
+from misheard.core.charts.model import Chart, Heatmap, Plot, panel_names
 from misheard.core.errors import MisheardError
-from misheard.core.figure import PAGE_HEIGHT_MM
+from misheard.core.figure import PAGE_HEIGHT_MM, FigureStyle
 from misheard.gui.charts import legend
 from misheard.gui.charts.drawing import POINTS_PER_MM, Drawing, Shortfall
 from misheard.gui.charts.heatmaps import heatmap_panels
@@ -90,15 +90,17 @@ def _grid_and_legend(charts: Sequence[Chart], room: QRectF, look: Look) -> tuple
     """Each takes room from the other, and bubbles' keys are as large as the cells allow."""
     heatmaps = iter(heatmap_panels([c for c in charts if isinstance(c, Heatmap)], look))
     plots = iter(plot_panels([c for c in charts if isinstance(c, Plot)], look))
-    panels: list[Panel] = [next(heatmaps if isinstance(c, Heatmap) else plots) for c in charts]
-    titles = [_heading(chart, index, len(charts), look) for index, chart in enumerate(charts)]
+    panels: list[Panel] = [
+        next(heatmaps) if isinstance(c, Heatmap) else next(plots) for c in charts
+    ]
+    headings = _headings(charts, look.style)
     beside, gap = look.style.legend == "right", _GAP * look.em
     keys, taken = _legend(panels, room, look), 0.0
     while True:
         if not keys.bounds.isEmpty():
             taken = max(taken, gap + (keys.bounds.width() if beside else keys.bounds.height()))
         width, height = room.width() - taken * beside, room.height() - taken * (not beside)
-        grid = panel_grid(panels, titles, width, height, look)
+        grid = panel_grid(panels, headings, width, height, look)
         keys = _legend(panels, room, look)
         needed = gap + (keys.bounds.width() if beside else keys.bounds.height())
         if keys.bounds.isEmpty() or needed <= taken or (math.isinf(height) and not beside):
@@ -109,7 +111,7 @@ def _legend(panels: Sequence[Panel], room: QRectF, look: Look) -> Drawing:
     if look.style.legend == "none":
         return Drawing()
     beside = look.style.legend == "right"
-    keys = list(dict.fromkeys(key for panel in panels for key in panel.keys()))  # noqa: SIM118
+    keys = list(dict.fromkeys(key for panel in panels for key in panel.legend_keys()))
     drawing = legend.arrange(keys, 0 if beside else room.width(), look)
     tallest = min(room.height(), PAGE_HEIGHT_MM * POINTS_PER_MM) * (1 if beside else 0.4)
     if drawing.bounds.height() > tallest or drawing.bounds.width() > room.width() / (1 + beside):
@@ -117,10 +119,15 @@ def _legend(panels: Sequence[Panel], room: QRectF, look: Look) -> Drawing:
     return drawing
 
 
-def _heading(chart: Chart, index: int, count: int, look: Look) -> Heading:
-    style, letter = look.style, ""
-    if style.lettered_panels and count > 1:
+def _headings(charts: Sequence[Chart], style: FigureStyle) -> list[Heading]:
+    titles, headings = dict(style.panel_titles), []
+    for index, (chart, name) in enumerate(zip(charts, panel_names(charts), strict=True)):
         rounds, place = divmod(index, len(ascii_lowercase))
         letter = f"({ascii_lowercase[place] * (rounds + 1)})"
-    title = dict(style.panel_titles).get(chart.title, chart.title)
-    return Heading(letter, title if style.titled_panels else "")
+        headings.append(
+            Heading(
+                letter if style.lettered_panels and len(charts) > 1 else "",
+                titles.get(name, chart.title) if style.titled_panels else "",
+            )
+        )
+    return headings

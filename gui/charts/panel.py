@@ -36,7 +36,7 @@ class Panel(Protocol):
 
     def contents(self, width: float, height: float) -> Drawing: ...
 
-    def keys(self) -> Sequence[Drawing]:
+    def legend_keys(self) -> Sequence[Drawing]:
         """Its entries in the legend. Equal entries of different panels are the same object."""
 
 

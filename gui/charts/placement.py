@@ -44,7 +44,7 @@ def place_captions(
         free = inside & ~_overlaps(boxes, solid).any(axis=1)
         if not free.any():
             continue
-        cost = 2 * reaches + _overlaps(boxes, dots).any(axis=1) + np.arange(len(boxes)) / 1000
+        cost = 2 * reaches + 3 * _overlaps(boxes, dots).any(axis=1) + np.arange(len(boxes)) / 1000
         best = int(np.argmin(np.where(free, cost, np.inf)))
         box = boxes[best]
         drawing.write(text, box[0], box[1] + text.above, look.ink)
@@ -75,4 +75,4 @@ def _candidates(caption: Caption, width: float, height: float, em: float) -> tup
 def _overlaps(boxes: Floats, others: Floats) -> Bools:
     left, top, right, bottom = boxes.T[:, :, np.newaxis]
     across = (left < others[:, 2]) & (right > others[:, 0])
-    return across & (top < others[:, 3]) & (bottom > others[:, 1])
+    return np.asarray(across & (top < others[:, 3]) & (bottom > others[:, 1]))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from misheard.core.arrays import Floats
 from misheard.core.charts.model import Plot, Regions, Scale, Segments, Series
 from misheard.gui.charts.axes import Axis, axis_for
-from misheard.gui.charts.categories import are_symbols, fit_upright
+from misheard.gui.charts.categories import are_symbols, fit_upright, widest
 from misheard.gui.charts.drawing import Drawing, Shape, rectangles, rules
 from misheard.gui.charts.layers import GROUP_WIDTH, WIDEST_BAR, LayerPainter
 from misheard.gui.charts.lettering import shape, wrap
@@ -100,17 +100,17 @@ class PlotPanel:
     @property
     def least_width(self) -> float:
         em, remark = self._look.em, shape(self._plot.remark, self._look.font)
-        marks = len(self._categories) * max(1.3, 0.7 * self._standing) * em
+        names = min(widest(self._categories, self._look.font), 3.5 * em) if self._categories else 0
+        marks = len(self._categories) * max(1.3 * names, 1.3 * em, 0.7 * self._standing * em)
         least = (16 if self._plot.equal_units or self._has_regions else 11) * em
         return 3.5 * em + max(marks, least, remark.width / 2)
 
     def size(self, width: float, height: float | None) -> tuple[float, float]:
         em = self._look.em
         if self._plot.equal_units:
-            margins = sum(self._x.margins)
+            margins = min(sum(self._x.margins), 0.5 * width, 0.5 * (height or np.inf))
             aspect = (self._y.high - self._y.low) / (self._x.high - self._x.low)
             inner = min(width - margins, np.inf if height is None else (height - margins) / aspect)
-            inner = max(inner, em)
             return inner + margins, inner * aspect + margins
         # Once on its side it stays so, or the search for the margins might never settle.
         if not self._on_its_side and self._is_crowded(width):
@@ -187,7 +187,7 @@ class PlotPanel:
         look, width, height = self._look, area.width(), area.height()
         if self._x.scale.hidden and self._y.scale.hidden:
             return [Shape(rectangles([area]), stroke=look.tone(0.3), square=True)]
-        if self._plot.equal_units or self._has_regions or not self._series:
+        if self._plot.equal_units or self._has_regions or self._widest_label or not self._series:
             return []
         shapes = []
         length = width if self._on_its_side else height
@@ -200,5 +200,5 @@ class PlotPanel:
                 shapes.append(rules([ends], look.tone(0.55 if tick == 0 > self._y.low else 0.1)))
         return shapes
 
-    def keys(self) -> list[Drawing]:
+    def legend_keys(self) -> list[Drawing]:
         return self._keys

@@ -116,7 +116,7 @@ def command(
     **style: Any,
 ) -> None:
     """Draw a chart as a figure for a paper, or write the figures that a study keeps."""
-    from misheard.gui.charts.figures import start_qt, write_figure, write_figures
+    from misheard.gui.charts.figures import write_figure, write_figures
 
     if kind == SAVED:
         study = inputs.study()
@@ -135,7 +135,6 @@ def command(
         )
         for figure in chosen
     ]
-    start_qt()
     if kind == SAVED and output.suffix.lower() not in (*figures.FORMATS, ".tiff"):
         _make_folder(output)
         notes = write_figures(study, into_folder(chosen, output, f".{ending}" if ending else ""))

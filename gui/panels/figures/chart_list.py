@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QMenu, QPushButton, QWidget
 
 from misheard.core.charts.kinds import all_kinds
 from misheard.core.charts.matrices import one_for_each_panel
-from misheard.core.charts.model import Chart
+from misheard.core.charts.model import Chart, panel_names
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.text import clean_text, compact, listing
 from misheard.gui.charts.fields import text_line
@@ -44,7 +44,9 @@ class ChartList(QWidget):
         super().__init__()
         self._document = document
         self._figure = Figure("", ())
-        self.list = QListWidget(accessibleName="Charts in the figure", font=label_font())
+        self.list = QListWidget()
+        self.list.setAccessibleName("Charts in the figure")
+        self.list.setFont(label_font())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable_buttons)
         self.add_button = kinds_button("Add", document, lambda s: self._add(one_for_each_panel(s)))
@@ -55,14 +57,15 @@ class ChartList(QWidget):
         self.remove = button("Remove", self._remove)
         self.panel = LabelChoice("Panel to retitle")
         self.panel.chosen.connect(self._show_title)
-        self.title = text_line("Title of the panel", "its own")
+        self.title = text_line("Title of the panel", "the chart's own")
         self.title.editingFinished.connect(self._retitle)
         buttons = (self.add_button, self.remove, self.up, self.down)
         for each in (*buttons, self.panel):
             each.setMinimumWidth(40)
-        self.setLayout(
-            column(self.list, row(*buttons), row("Retitle", self.panel), row("as", self.title))
-        )
+        titles = QFormLayout()
+        titles.addRow("Panel", self.panel)
+        titles.addRow("Its title", self.title)
+        self.setLayout(column(self.list, row(*buttons), titles))
 
     def show_figure(self, figure: Figure) -> None:
         if figure.charts != self._figure.charts:
@@ -78,7 +81,7 @@ class ChartList(QWidget):
         self._show_title()
 
     def show_charts(self, charts: Sequence[Chart]) -> None:
-        self.panel.offer({chart.title: chart.title or "Untitled" for chart in charts})
+        self.panel.offer(panel_names(charts))
         self._show_title()
 
     def _offer_other_figures(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QTabWidget, QToolButton
 
 from misheard.core.charts.model import Heatmap, Plot
 from misheard.core.figure import ChartSpec, Export, Figure, FigureStyle
@@ -46,7 +46,8 @@ class FiguresPanel(Panel):
         self.export_form.refused.connect(document.refused)
         self._destination = TextLabel(muted=True)
 
-        self.tabs = QTabWidget(accessibleName="Settings of the figure")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Settings of the figure")
         self._add_tab("Page", self.page, STRETCH)
         self._add_tab("Panels", self.chart_list, self.arrangement)
         self._add_tab("Axes", self.axes, STRETCH)
@@ -78,11 +79,16 @@ class FiguresPanel(Panel):
         layout.setContentsMargins(10, 10, 10, 10)
         self.tabs.addTab(boxed(layout), title)
 
-    def _export_all_button(self) -> QPushButton:
-        pushed = QPushButton("Export all")
-        menu, export = QMenu(pushed), partial(exporting.export_all, self, self.document)
-        menu.addAction("To where each last went", lambda: export())
-        menu.addAction("To a folder…", lambda: export(elsewhere=True))
+    def _export_all_button(self) -> QToolButton:
+        export = partial(exporting.export_all, self, self.document)
+        pushed = QToolButton()
+        pushed.setText("Export all")
+        pushed.setToolTip(rich("Write every figure again, to where it last went"))
+        pushed.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
+        pushed.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        pushed.clicked.connect(lambda: export())
+        menu = QMenu(pushed)
+        menu.addAction("Export all to another folder…", lambda: export(elsewhere=True))
         pushed.setMenu(menu)
         return pushed
 
@@ -104,6 +110,7 @@ class FiguresPanel(Panel):
         figure = self.figure
         if self.name.text() != figure.name:
             self.name.setText(figure.name)
+            self.name.setCursorPosition(0)
         for form in self._style_forms:
             form.show_value(figure.style)
         self.export_form.show_value(figure.export)
@@ -119,10 +126,13 @@ class FiguresPanel(Panel):
             "Figures are kept with the study and follow its data. Start with the matrices that "
             "are selected in the list, or press Add to figures under any chart.",
             {
-                title: lambda kind=kind: self._add(ChartSpec(kind, self.document.selected))  # type: ignore[misc]
-                for title, kind in (("New heatmap", "heatmap"), ("New bubble chart", "bubbles"))
+                "New heatmap": partial(self._add_of_selection, "heatmap"),
+                "New bubble chart": partial(self._add_of_selection, "bubbles"),
             },
         )
+
+    def _add_of_selection(self, kind: str) -> None:
+        self._add(ChartSpec(kind, self.document.selected))
 
     def _follow_charts(self) -> None:
         """Offer only the settings that these charts have."""
