@@ -99,7 +99,7 @@ def summed(matrices: Matrices, name: str, unit: str | Levels = "") -> ConfusionM
             f"The pool “{name}” mixes counts with percentages. Give the trials per row first."
         )
     if isinstance(unit, str) or not unit:
-        unit = (listener_factor(factors_of(matrices), unit or ""),)
+        unit = (listener_factor(factors_of(matrices), "".join(unit)),)
     parts: list[ConfusionMatrix] = []
     for levels, members in grouped(matrices, unit).items():
         parts += [_listener(members, ", ".join(levels))] if all(levels) else members

@@ -124,16 +124,15 @@ def settled_options(study: Study) -> dict[str, Option]:
     ids, without = listed(kept.get("measures", ())), listed(kept.get("without", ()))
     known = MEASURES if MEASURES.keys() >= set(ids) else quantities(study)
     levels = {level_key(f, level) for f, own in study.factors.items() for level in own}
-    return (
-        {"observed": False, "rows": "conditions"}
-        | kept
-        | {
-            "across": across,
-            "split": split,
-            "measures": tuple(id for id in ids if id in known) or DEFAULT_MEASURES,
-            "without": tuple(key for key in without if key in levels),
-        }
-    )
+    return {
+        "observed": False,
+        "rows": "conditions",
+        **kept,
+        "across": across,
+        "split": split,
+        "measures": tuple(id for id in ids if id in known) or DEFAULT_MEASURES,
+        "without": tuple(key for key in without if key in levels),
+    }
 
 
 def _chosen_factors(study: Study, options: Mapping[str, Option]) -> tuple[str, str, str]:

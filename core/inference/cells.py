@@ -14,7 +14,7 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import DEFAULT_SEED
 from misheard.core.text import counted
 
-_MOST_CELLS_SHUFFLED = 250_000
+_MOST_CELLS = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +40,15 @@ def differing_cells(pair: Sequence[ConfusionMatrix], seed: int = DEFAULT_SEED) -
     p = np.full(sample.correct.shape, np.nan)
     if reason := why_not_all_trials(pair):
         return CellTests(p, f"Cells are not tested: {reason}")
-    if listeners is not None and p.size > _MOST_CELLS_SHUFFLED:
-        return CellTests(p, "Cells are not tested: the pools are too large")
+    if p.size > _MOST_CELLS:
+        return CellTests(p, f"Cells are not tested: there are more than {_MOST_CELLS:,}")
     counts = sample.counts
     trials = np.broadcast_to(counts.sum(axis=2, keepdims=True), counts.shape)
     tested = ~sample.correct & counts.any(axis=0) & trials.all(axis=0)
     p[tested] = _fisher_holm(counts[:, tested], trials[:, tested])
     if listeners is not None:
         p = np.maximum(p, _by_shuffling(listeners, seed))
-    allowed = counted(np.count_nonzero(~np.isnan(p)), "cell")
+    allowed = counted(int(np.isfinite(p).sum()), "cell")
     allowed += " and for listeners" if listeners else ""
     return CellTests(sample.unsorted(p), f"p ≤ {ALPHA}, allowing for {allowed}")
 
@@ -59,7 +59,7 @@ def _fisher_holm(counts: Floats, trials: Floats) -> Floats:
     def two_tailed(first: Floats, cells: slice) -> Floats:
         table = trials[:, cells].sum(axis=0), both[cells], trials[0, cells]
         tail = np.minimum(hypergeom.cdf(first, *table), hypergeom.sf(first - 1, *table))
-        return np.minimum(2 * tail, 1.0)
+        return np.minimum(2 * tail, 1.0)  # type: ignore[no-any-return]
 
     both = counts.sum(axis=0)
     extremes = np.maximum(both - trials[1], 0), np.minimum(both, trials[0])

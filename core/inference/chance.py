@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from misheard.core import progress
-from misheard.core.arrays import Floats
+from misheard.core.arrays import Floats, Indices
 from misheard.core.inference.sampling import (
     ALPHA,
     Counts,
@@ -43,6 +43,9 @@ _FEWEST_DEALS = 199
 _CELLS_DEALT_AT_A_TIME = 2_000_000
 # With up to this many errors for each response, drawing them one by one is the quicker way.
 _FEW_ERRORS = 4
+# A confusion made this often counts half in X². At full weight, one stray error in a pool that has
+# few is enough to make it stand out.
+_RARE = 5
 # Statistics that differ by rounding alone are ties.
 TIE = 1e-9
 
@@ -132,40 +135,50 @@ def _by_dealing(sample: Sample, weights: Floats, seed: int, deals: int) -> dict[
     rng = np.random.default_rng(seed)
     errors = (sample.counts * ~sample.correct).astype(np.int64)
     observed = deltas(sample.counts)
-    open_rows = np.flatnonzero(_freedom(errors) > 0)
+    matrices, responses = errors.any(axis=2).sum(axis=0), errors.any(axis=0).sum(axis=1)
+    open_rows = np.flatnonzero((matrices > 1) & (responses > 1))
     if not open_rows.size:
         return {
             id: Chance(delta, None) for id, delta in zip(TESTED, observed.tolist(), strict=True)
         }
-    found = []
+    hits = sample.counts - errors
+    found: list[Floats] = []
     for chunk in chunks(deals, errors.size, _CELLS_DEALT_AT_A_TIME):
-        cells = np.tile(sample.counts, (chunk.stop - chunk.start, 1, 1, 1))
-        for row in open_rows:
-            progress.report()
-            given = errors[:, row].any(axis=0)
-            cells[:, :, row, given] = _deal(errors[:, row, given], rng, len(cells))
-        found += map(deltas, np.array_split(cells, min(len(cells), 8)))
-    dealt = np.hstack(found)
-    as_large = (dealt >= observed[:, np.newaxis] - TIE).sum(axis=1)
+        dealt = _deal(errors, open_rows, rng, chunk.stop - chunk.start)
+        found += (deltas(some + hits) for some in np.array_split(dealt, min(len(dealt), 8)))
+    by_chance = np.hstack(found)
+    as_large = (by_chance >= observed[:, np.newaxis] - TIE).sum(axis=1)
     return {
-        id: Chance(float(dealt[index].mean()), float(1 + as_large[index]) / (1 + deals))
+        id: Chance(float(by_chance[index].mean()), float(1 + as_large[index]) / (1 + deals))
         for index, id in enumerate(TESTED)
     }
 
 
-def _deal(errors: Counts, rng: np.random.Generator, deals: int) -> Counts:
-    """One stimulus's errors (matrices, responses), dealt again so that each keeps its number."""
-    pile, hands = errors.sum(axis=0), errors.sum(axis=1)
-    dealt = np.zeros((deals, *errors.shape), np.int64)
-    few = min(hands[0], pile.sum() - hands[0]) <= _FEW_ERRORS * len(pile)
-    method = "count" if few and pile.sum() < _CELLS_DEALT_AT_A_TIME else "marginals"
-    dealt[:, 0] = rng.multivariate_hypergeometric(pile, hands[0], deals, method)  # type: ignore[arg-type]
-    left = pile - dealt[:, 0]
-    for hand in np.flatnonzero(hands[1:-1]) + 1:
+def _deal(errors: Counts, open_rows: Indices, rng: np.random.Generator, deals: int) -> Counts:
+    """Errors (matrices, stimuli, responses) dealt again, so that each row keeps its number.
+
+    They are split between two halves of the matrices, then within each half, and so on.
+    """
+    halves = np.array([half.sum(axis=0) for half in np.array_split(errors, 2)])
+    dealt = np.tile(halves, (deals, 1, 1, 1))
+    for row in open_rows:
         progress.report()
-        dealt[:, hand] = take(left, hands[hand], rng)
-        left -= dealt[:, hand]
-    dealt[:, -1] = left
+        given = halves[:, row].any(axis=0)
+        pile, hands = halves[:, row, given].sum(axis=0), halves[:, row].sum(axis=1)
+        few = hands.min() <= _FEW_ERRORS * len(pile) and pile.sum() < _CELLS_DEALT_AT_A_TIME
+        first = rng.multivariate_hypergeometric(
+            pile, hands[0], deals, "count" if few else "marginals"
+        )
+        dealt[:, 0, row, given], dealt[:, 1, row, given] = first, pile - first
+    # From here on the piles differ from deal to deal, which numpy's own function can't take.
+    groups = np.array_split(errors.sum(axis=2), 2)
+    while len(groups) < len(errors):
+        progress.report()
+        splits = [np.array_split(group, 2) for group in groups]
+        firsts = take(dealt, np.array([first.sum(axis=0) for first, _ in splits]), rng)
+        both = np.stack([firsts, dealt - firsts], axis=2).reshape(deals, -1, *errors.shape[1:])
+        groups = [half for split in splits for half in split]
+        dealt, groups = both[:, [len(g) > 0 for g in groups]], [g for g in groups if len(g)]
     return dealt
 
 
@@ -181,15 +194,11 @@ def _by_shuffling(listeners: Listeners, seed: int, times: int) -> float:
 def _relative_chi_square(errors: Floats) -> Floats:
     """Pearson's X² of errors (…, matrices, stimuli, responses), over its mean under dealing."""
     hands, pile = np.einsum("...ksr->...ks", errors), errors.sum(axis=-3)
-    n = hands.sum(axis=-2)
-    by_hand = np.einsum("...ksr,...sr->...ks", errors**2, 1 / np.maximum(pile, 1))
-    chi_square = n * ((by_hand / np.maximum(hands, 1)).sum(axis=-2) - 1)
-    expected = (_freedom(errors) * n / np.maximum(n - 1, 1)).sum(axis=-1)
-    return chi_square.sum(axis=-1) / np.where(expected > 0, expected, np.inf)  # type: ignore[no-any-return]
-
-
-def _freedom(errors: Floats | Counts) -> Counts:
-    """For each stimulus, the degrees of freedom of its table of errors."""
-    matrices = np.count_nonzero(np.einsum("...ksr->...ks", errors), axis=-2)
-    responses = np.count_nonzero(errors.sum(axis=-3), axis=-1)
-    return np.maximum(matrices - 1, 0) * (responses - 1)  # type: ignore[no-any-return]
+    n = hands.sum(axis=-2)[..., np.newaxis]
+    squares = np.einsum("...ksr,...ks->...sr", errors**2, 1 / np.maximum(hands, 1))
+    chi_square = squares * n / np.maximum(pile, 1) - pile
+    others = np.count_nonzero(hands, axis=-2)[..., np.newaxis] - 1
+    expected = others * (n - pile) / np.maximum(n - 1, 1)
+    weights = pile / (pile + _RARE)
+    found, mean = (np.einsum("...sr,...sr->...", weights, x) for x in (chi_square, expected))
+    return found / np.where(mean > 0, mean, np.inf)  # type: ignore[no-any-return]

@@ -141,7 +141,8 @@ def _contrast(
     groups = [[matrix for matrix, _ in own] for own in scores]
     matching = "" if observed else thinning.matching_for(quantity, [*groups[0], *groups[1]])
     if not matching:
-        outcome, medians = _test(*(np.array([value for _, value in own]) for own in scores), paired)
+        values = [np.array([value for _, value in own]) for own in scores]
+        outcome, medians = _test(values[0], values[1], paired)
     else:
         targets = thinning.within_listeners if paired else thinning.by_rank
         rng = np.random.default_rng(seed)

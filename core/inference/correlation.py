@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -48,16 +49,17 @@ def correlation(
     used = np.flatnonzero(~np.isnan(x + y))
     if len(used) < _FEWEST_POINTS:
         return None
-    matching = "" if observed else thinning.matching_for(quantity, [matrices[i] for i in used])
+    group = [matrices[index] for index in used.tolist()]
+    matching = "" if observed else thinning.matching_for(quantity, group)
     values = y[np.newaxis, used]
     if matching:
-        sizes = np.array([_size(matrices[index], matching) for index in used])
-        used = used[sizes >= np.quantile(sizes, _SMALLEST_SHARE, method="lower")]
-        group, rng = [matrices[index] for index in used], np.random.default_rng(seed)
+        sizes = np.array([_size(matrix, matching) for matrix in group])
+        large = sizes >= np.quantile(sizes, _SMALLEST_SHARE, method="lower")
+        used, group, rng = used[large], list(compress(group, large)), np.random.default_rng(seed)
         ((values, _),) = thinning.matched_values(
             quantity, [group], matching, thinning.to_the_smallest, rng
         )
-    names = [matrices[index].name or f"\n{index}" for index in used]
+    names = [matrix.name or f"\n{index}" for index, matrix in enumerate(group)]
     _, listener, repeats = np.unique(names, return_inverse=True, return_counts=True)
     recurring = not observed and (repeats > 1).any()
     tests = [_test(x[used], thinned, listener if recurring else None) for thinned in values]

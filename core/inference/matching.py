@@ -141,4 +141,4 @@ def _mended(cells: Counts | Floats, errors: Counts | Floats, correct: Bools) -> 
     """These errors turned into the commonest correct answer, where the stimulus has one."""
     best = np.where(correct, cells, -1).argmax(axis=-1, keepdims=True)
     answer = (np.arange(cells.shape[-1]) == best) & correct
-    return np.add(cells - errors, answer * errors.sum(axis=-1, keepdims=True), dtype=float)
+    return np.asarray(cells - errors + answer * errors.sum(axis=-1, keepdims=True), dtype=float)

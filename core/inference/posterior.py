@@ -99,7 +99,7 @@ def _draw_error_rates(
     outcomes, repeats = np.unique(np.stack((errors, trials - errors)), axis=1, return_counts=True)
     fit += betaln(alpha[..., None] + outcomes[0], beta[..., None] + outcomes[1]) @ repeats
     picked = _pick(fit, rng, draws)[:, np.newaxis]
-    return rng.beta(alpha.take(picked) + errors, beta.take(picked) + trials - errors)
+    return rng.beta(alpha.take(picked) + errors, beta.take(picked) + trials - errors)  # type: ignore[no-any-return]
 
 
 def _draw_spread(
@@ -128,7 +128,7 @@ def _split(counts: Floats, rows: Indices, rng: np.random.Generator, draws: int) 
     if len(firsts) == len(rows):
         return 1.0
     weights = rng.standard_gamma(counts + 0.5, (draws, len(counts)))
-    return weights / np.add.reduceat(weights, firsts, axis=1)[:, row]  # type: ignore[no-any-return]
+    return weights / np.add.reduceat(weights, firsts, axis=1)[:, row]
 
 
 def _scale_rows(cells: Floats, sums: Floats) -> None:

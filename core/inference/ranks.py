@@ -1,5 +1,6 @@
 """Two-tailed rank tests, as SciPy computes them, and Holm's adjustment."""
 
+from itertools import permutations
 from math import comb, factorial
 from typing import NamedTuple
 
@@ -58,8 +59,6 @@ def rho(x: Floats, y: Floats) -> float:
 
 def spearman(x: Floats, y: Floats) -> Outcome:
     """The statistic is ρ. If either does not vary, p is 1."""
-    from itertools import permutations
-
     from scipy.stats import spearmanr
 
     first, second, value = _centred_ranks(x), _centred_ranks(y), rho(x, y)
@@ -68,7 +67,7 @@ def spearman(x: Floats, y: Floats) -> Outcome:
     elif len(x) <= _MOST_ORDERS_COUNTED:
         p = np.mean(np.abs(np.array(list(permutations(first))) @ second) >= abs(first @ second))
     else:
-        p = spearmanr(first, second).pvalue
+        p = float(spearmanr(first, second).pvalue)
     return Outcome(float(p), value, value, 2 / factorial(min(len(x), 20)))
 
 

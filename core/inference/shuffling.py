@@ -39,7 +39,7 @@ class Listeners:
     def pooled(self, cells: Floats, pool: Indices) -> Floats:
         """Each pool's sum of the parts' cells, for assignments (…, parts)."""
         belongs = pool[..., np.newaxis, :] == np.arange(self.pool.max() + 1)[:, np.newaxis]
-        sums = belongs.reshape(-1, len(cells)).astype(float) @ cells.reshape(len(cells), -1)
+        sums: Floats = belongs.reshape(-1, len(cells)).astype(float) @ cells.reshape(len(cells), -1)
         return sums.reshape(*belongs.shape[:-1], *cells.shape[1:])
 
     def shuffled(self, cells: Floats, rng: np.random.Generator, times: int) -> Iterator[Floats]:

@@ -28,7 +28,9 @@ class FactorsPage(QWidget):
         super().__init__()
         self._document = document
         self.grid = FactorGrid(document)
-        self._of_a_factor = button("Rename…", self._rename), button("Remove", self._remove)
+        self.add_button = button("Add factor…", self._add)
+        self.rename_button = button("Rename…", self._rename)
+        self.remove_button = button("Remove", self._remove)
         from_names = button(
             "From names…", self._from_names, "Take factors from the matrices' names"
         )
@@ -37,7 +39,7 @@ class FactorsPage(QWidget):
             "you type goes into every selected cell.",
             muted=True,
         )
-        buttons = row(button("Add factor…", self._add), *self._of_a_factor, STRETCH, from_names)
+        buttons = row(self.add_button, self.rename_button, self.remove_button, STRETCH, from_names)
         layout = column(self.grid, hint, buttons)
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
@@ -49,7 +51,7 @@ class FactorsPage(QWidget):
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:
-        for each in self._of_a_factor:
+        for each in (self.rename_button, self.remove_button):
             each.setEnabled(self.grid.currentIndex().isValid())
 
     def _ask_name(self, title: str, old: str = "") -> str:
