@@ -14,7 +14,7 @@ from misheard.core.recognition.training import MODELS, Classifier, train_in
 from misheard.core.study import Study
 from misheard.core.text import listing
 
-_GRID = 160
+_GRID = 300
 _MOST_POINTS = 3_000
 _MARGIN = 0.04
 
@@ -66,8 +66,8 @@ def _regions(study: Study, spec: ChartSpec) -> list[Plot]:
     shown = tokens.values[:, [training.using.index(name) for name in names]]
     margins = np.ptp(shown, axis=0) * _MARGIN
     x, y = np.linspace(shown.min(axis=0) - margins, shown.max(axis=0) + margins, _GRID).T
-    plane = np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])
-    winners = model.classify(_expected(tokens.values, shown, plane)).reshape(_GRID, _GRID)
+    plane = _expected(tokens.values, shown, np.dstack(np.meshgrid(x, y)))
+    winners = np.array([model.classify(line) for line in plane])
     in_logs = training.log and not training.normalise
     if in_logs:
         x, y, shown = np.exp(x), np.exp(y), np.exp(shown)

@@ -9,11 +9,9 @@ import click
 from misheard.core.cli.cost import costs_option, given_costs
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.errors import MisheardError
-from misheard.core.formats import study_file
-from misheard.core.formats.token_files import read_tokens
+from misheard.core.formats.token_files import read_token_study
 from misheard.core.recognition.tokens import Covariance, Training
 from misheard.core.recognition.training import FIGURES, Classifier, train_in
-from misheard.core.study import Study
 from misheard.core.text import listing
 
 
@@ -41,8 +39,7 @@ def command(tokens: Path, costs: str, output: str | None, as_json: bool, **choic
 
     TOKENS is a table with a row for each token, or a study, whose saved choices are the defaults.
     """
-    is_study = tokens.suffix.lower() == study_file.SUFFIX
-    study = study_file.load(tokens) if is_study else Study().add(read_tokens(tokens))
+    study = read_token_study(tokens)
     if choices["using"] is not None:
         choices["using"] = tuple(filter(None, map(str.strip, choices["using"].split(","))))
     given = {name: choice for name, choice in choices.items() if choice is not None}

@@ -10,12 +10,11 @@ import numpy as np
 
 from misheard.core.cost_matrix import COST_RULE, CostMatrix, parse_amount
 from misheard.core.errors import MisheardError
-from misheard.core.formats import study_file
-from misheard.core.formats.cells import about, read_cells
+from misheard.core.formats.cells import about
 from misheard.core.formats.plain_table import plain_table, sheet_about
 from misheard.core.formats.sheet import Grid, Sheet
+from misheard.core.formats.sources import open_source
 from misheard.core.formats.vocabulary import RESPONSE, STIMULUS
-from misheard.core.formats.workbook.reader import read_workbook
 from misheard.core.numbers import is_printed_number
 from misheard.core.recognition.costing import uniform_costs
 from misheard.core.text import counted
@@ -28,17 +27,15 @@ def read_costs(path: str | os.PathLike[str]) -> CostMatrix:
 
 def read_costs_with_notes(path: str | os.PathLike[str]) -> tuple[CostMatrix, list[str]]:
     file = Path(path)
-    if file.suffix.lower() == study_file.SUFFIX:
-        return study_file.load(file).require(CostMatrix), []
-    sheets = read_cells(file)
+    source = open_source(file)
     with about(file.name):
-        return costs_in(sheets, file.stem)
+        if source.study is not None:
+            return source.study.require(CostMatrix), []
+        return costs_in(source.sheets, file.stem)
 
 
 def costs_in(sheets: Sequence[Sheet], name: str) -> tuple[CostMatrix, list[str]]:
     """The costs, with notes on how they were read."""
-    if (study := read_workbook(sheets)) is not None:
-        return study.require(CostMatrix), []
     grid, turned = _without_axis_titles(sheet_about("cost", sheets).rows)
     header, *body = plain_table(grid)
     if not body or is_printed_number(header[0]):

@@ -27,11 +27,13 @@ def plain_table(grid: Grid) -> Grid:
     wide = [row for row in places if sum(map(bool, grid[row])) > 1]
     if not wide:
         raise MisheardError("No table was found in it: it needs two or more columns.")
+    first = wide[0]
+    # Over a single column of numbers, a header with no corner cell is as narrow as a title.
+    if first - 1 in places and len(grid[0]) == 2 and not grid[first - 1][0]:
+        first -= 1
     # Below the table, a lone word is a row whose other cells are empty; a sentence is a remark.
     places = [
-        row
-        for row in places
-        if wide[0] <= row and (row <= wide[-1] or " " not in "".join(grid[row]))
+        row for row in places if first <= row and (row <= wide[-1] or " " not in "".join(grid[row]))
     ]
     columns = [k for k in range(len(grid[0])) if any(grid[row][k] for row in places)]
     cleaned: dict[str, str] = {}

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -76,7 +75,9 @@ def _trn(lines: Sequence[str]) -> Transcript | None:
 def _kaldi(lines: Sequence[str]) -> Transcript | None:
     """Each line starts with an id, which has a digit as few words do (tone numbers apart)."""
     parts = [line.partition(" ") for line in lines]
-    if not parts or not all(_KALDI_ID.fullmatch(id) for id, _, _ in parts):
+    if not parts or (len(parts) == 1 and "_" not in parts[0][0]):
+        return None
+    if not all(_KALDI_ID.fullmatch(id) for id, _, _ in parts):
         return None
     ids, words = {id for id, _, _ in parts}, " ".join(rest for _, _, rest in parts).split()
     alike = sum(bool(_KALDI_ID.fullmatch(word)) for word in words)
@@ -147,9 +148,4 @@ def _sgml(text: str) -> tuple[Transcript, ...]:
 
 def _with_ids(utterances: Sequence[tuple[str, str]]) -> Transcript:
     ids = tuple(id for id, _ in utterances)
-    for id, count in Counter(ids).most_common(1):
-        if count > 1:
-            raise MisheardError(
-                f"The id “{id}” occurs {count} times. Each utterance needs its own."
-            )
     return Transcript(tuple(words for _, words in utterances), ids)

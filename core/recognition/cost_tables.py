@@ -55,7 +55,9 @@ def cost_table(results: Sequence[Cost]) -> ResultTable:
 def study_cost_table(study: Study, costs: CostMatrix) -> ResultTable:
     """A row for each matrix, then each pool."""
     table = cost_table([Cost(study[name], costs) for name in study.by_name])
-    return replace(table, notes=[_MEANING, *table.notes[:_MOST_NOTES]])
+    notes, others = table.notes[:_MOST_NOTES], table.notes[_MOST_NOTES:]
+    more = [f"{counted(len(others), 'more note')} of these kinds."] if others else []
+    return replace(table, notes=[_MEANING, *notes, *more])
 
 
 def costliest_confusions(result: Cost, most: int = 200) -> ResultTable:

@@ -11,7 +11,7 @@ from misheard.core import limits, progress
 from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.errors import MisheardError
 from misheard.core.recognition.gaussians import Gaussians, maximum_likelihood, posteriors
-from misheard.core.recognition.mce import Objective, Setting, descend
+from misheard.core.recognition.mce import Objective, Setting, descend, one_thread
 from misheard.core.recognition.measurements import Tokens
 from misheard.core.recognition.tokens import Covariance
 from misheard.core.text import counted, listing
@@ -71,6 +71,7 @@ class Folds:
             scores[:, self._in(fold)] = self._scores(self._start((fold,)), self._in(fold))
         return Fit(scores, posteriors(scores), self._start(()))
 
+    @one_thread()
     def mce(self, costs: Floats) -> Fit:
         def loss(left_out: tuple[int, ...], setting: Setting) -> Floats:
             objective = self._objective(left_out, costs, setting)
@@ -170,8 +171,8 @@ class Folds:
         if scarce.any():
             sizes, labels = np.bincount(self._tokens.classes), self._tokens.labels
             named = (f"{labels[k]} ({counted(sizes[k], 'token')})" for k in np.flatnonzero(scarce))
-            other = ", or use diagonal or blended covariance" if self._fewest > 2 else ""
+            other = " Diagonal or blended covariance needs only 2." if self._fewest > 2 else ""
             raise MisheardError(
                 f"Too few tokens of {listing(named)}. Each class needs {self._fewest} to train on, "
-                f"whichever speakers are held out. Add tokens, remove the class{other}."
+                f"whichever speakers are held out. Add tokens or remove the class.{other}"
             )

@@ -1,6 +1,7 @@
 """Minimum classification error training with a cost matrix (Juang)."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -74,13 +75,14 @@ class Objective:
         return float(smoothed.sum() + pull / 2 * change @ change), gradient + pull * change
 
 
-def one_thread() -> AbstractContextManager[object]:
+@contextmanager
+def one_thread() -> Iterator[None]:
     """For the algebra of `descend`, whose small steps took 20 times as long on shared threads."""
     from threadpoolctl import threadpool_limits
 
     import_module("scipy.optimize")  # Only a library that is loaded can be limited.
-    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
-    return limit
+    with threadpool_limits(1, user_api="blas"):
+        yield
 
 
 def descend(objective: Objective) -> list[Floats]:

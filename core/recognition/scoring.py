@@ -146,7 +146,7 @@ def score(
 ) -> Score:
     """Align each utterance as sclite does, and count and weigh the errors.
 
-    >>> score(Transcript(("the cat sat down",)), Transcript(("a cat sat",))).word_error_rate
+    >>> score(Transcript(["the cat sat down"]), Transcript(["a cat sat"])).word_error_rate
     0.5
     """
     name = hypothesis.name

@@ -17,7 +17,6 @@ from misheard.core.recognition.costing import multiplied, uniform_costs
 from misheard.core.recognition.decisions import risks
 from misheard.core.recognition.folds import Fit, Folds
 from misheard.core.recognition.gaussians import posteriors
-from misheard.core.recognition.mce import one_thread
 from misheard.core.recognition.measurements import Tokens, prepare
 from misheard.core.recognition.tokens import Training
 from misheard.core.results import Column, ResultTable
@@ -198,5 +197,4 @@ def _folds(training: Training) -> Folds:
 
 @lru_cache(maxsize=8)
 def _mce(training: Training, costs: CostMatrix) -> Fit:
-    with one_thread():
-        return _folds(training).mce(costs.costs)
+    return _folds(training).mce(costs.costs)

@@ -1,5 +1,7 @@
 """Transcripts as the study keeps them: the texts and how to score them, not the results."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from misheard.core.errors import MisheardError
@@ -13,9 +15,9 @@ GAP = "\x00"
 class Transcript:
     """Each utterance's words or phones, separated by spaces."""
 
-    utterances: tuple[str, ...] = ()
+    utterances: Sequence[str] = ()
     # One for each utterance. Without them, utterances pair line by line.
-    ids: tuple[str, ...] = ()
+    ids: Sequence[str] = ()
     name: str = ""
     # One side of a ready alignment, with a word or `GAP` at each of its positions.
     aligned: bool = False
@@ -23,8 +25,16 @@ class Transcript:
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        lines = (
+            self.utterances.splitlines() if isinstance(self.utterances, str) else self.utterances
+        )
+        object.__setattr__(self, "utterances", tuple(lines))
+        object.__setattr__(self, "ids", tuple(self.ids))
         if self.ids and len(self.ids) != len(self.utterances):
             raise MisheardError("A transcript needs one id for each utterance, or none.")
+        for id, count in Counter(self.ids).most_common(1):
+            if count > 1:
+                raise MisheardError(f"The id “{id}” occurs {count} times. Each must be unique.")
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,10 @@ def test_layouts_of_one_cost_matrix(saved, text):
     assert read_costs(saved(text)) == CostMatrix([[0, 2.5], [1, 0]], "pt", "pt", name="file")
 
 
+def test_costs_for_one_response_only(saved):
+    assert read_costs(saved(",t\np,5\nk,2\n")) == CostMatrix([[5], [2]], "pk", "t", name="file")
+
+
 def test_a_blank_error_cell_costs_one_and_is_noted(saved):
     costs, notes = read_costs_with_notes(saved(",p,t,k\np,,4,\nt,,,\nk,,,\n"))
     assert costs.costs.tolist() == [[0, 4, 1], [1, 0, 1], [1, 1, 0]]
@@ -110,6 +114,11 @@ def test_layouts_of_a_word_list(saved, text, frequency):
 def test_tokens_as_praat_saves_them(saved):
     path = saved("vowel\tF1\nɛ\t550\nɪ\t--undefined--\n", "table.txt", "utf-16")
     assert read_tokens(path).columns == {"vowel": ("ɛ", "ɪ"), "F1": ("550", "--undefined--")}
+
+
+def test_tokens_from_a_praat_table(saved):
+    text = 'File type = "ooTextFile"\nObject class = "Table"\n2 "Vowel" "F1" 1 2 "\\ef" "550"\n'
+    assert read_tokens(saved(text, "vowels.Table")).columns == {"Vowel": ("ɛ",), "F1": ("550",)}
 
 
 def test_tokens_need_column_names(saved):

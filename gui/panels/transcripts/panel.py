@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
 from misheard.core.cost_matrix import parse_amount
@@ -37,6 +38,7 @@ _INTRODUCTION = (
     "error rate, the mis-information, and a confusion matrix to compare with others."
 )
 _KEY = "S substituted, D deleted, I inserted. Mis-information counts each word by its weight."
+_ERRORS_COLUMN = 2
 _CONFUSIONS_LISTED = 5_000
 
 
@@ -58,6 +60,7 @@ class TranscriptsPanel(Panel):
         self.summary = ResultView("Score", sortable=False)
         self.summary.fit_height()
         self.utterances = ResultView("Utterances")
+        self.utterances.view.sortByColumn(_ERRORS_COLUMN, Qt.SortOrder.DescendingOrder)
         self.alignments = AlignmentView()
         self.confusions = ResultView("Confusions")
         self.scores, self.chart = ResultView("Score of each transcript"), ChartView(document)
