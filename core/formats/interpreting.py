@@ -75,7 +75,8 @@ class Reading:
 
 
 def interpret(source: Source, options: ReadOptions) -> Reading:
-    if study := source.study or _tidy_study(source, options):
+    study = _tidy_study(source, options) if source.study is None else source.study
+    if study:
         _check_filters(options, [*study.factors, *_outer_factors(source, study[0].name, options)])
         if source.study is None:
             return Reading(replace(source, has_named_parts=True), options, study)

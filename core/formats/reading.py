@@ -62,7 +62,7 @@ def labels_for(readings: Sequence[Reading]) -> list[list[tuple[Labels, Labels]]]
 def finish(reading: Reading, labels: list[tuple[Labels, Labels]], options: ReadOptions) -> Study:
     """One source's matrices, named, filtered and adjusted as the options ask."""
     source, sides = reading.source, iter(labels)
-    study = reading.study or Study()
+    study = Study() if reading.study is None else reading.study
     given = [_adjusted(_as_given(matrix, reading, options), options) for matrix in study]
     made = []
     for result in reading.results:

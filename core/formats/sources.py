@@ -67,7 +67,7 @@ def open_source(path: Path) -> Source:
         if content.startswith(ZIP) and len(sheets) > 1:
             from misheard.core.formats.workbook.reader import read_workbook
 
-            if (study := read_workbook(path)) is not None:
+            if (study := read_workbook(sheets)) is not None:
                 return Source(path, study=study, has_named_parts=True)
         return Source(path, sheets)
 
