@@ -26,7 +26,7 @@ class Template:
             self._parser.parse("")
         except (ValueError, KeyError, NotImplementedError, re.error) as error:
             raise MisheardError(f"“{text}” is not a template: {error}.") from error
-        self.fields: list[str] = re.findall(r"\{([^{}:]+)", text)
+        self.fields: list[str] = template_fields(text)
         if not self.fields or set(self.fields) != set(self._parser.named_fields):
             raise MisheardError(
                 f"The template “{text}” needs names of letters and digits in braces, as in "
@@ -40,6 +40,10 @@ class Template:
             if found := self._parser.parse(text):
                 return {field: text[slice(*found.spans[field])] for field in self.fields}
         return None
+
+
+def template_fields(text: str) -> list[str]:
+    return re.findall(r"\{([^{}:]+)", text)
 
 
 def suggest_file_template(paths: Sequence[str]) -> str:

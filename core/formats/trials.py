@@ -37,6 +37,8 @@ class Log:
     stimulus: str
     response: str
     factors: list[str]
+    # What each column that is read stands for.
+    uses: dict[int, str]
     # For each combination of the factors' levels.
     pairs: dict[tuple[str, ...], Pairs] = field(default_factory=dict)
     skipped: Counter[tuple[str, ...]] = field(default_factory=Counter)
@@ -98,11 +100,15 @@ def _squared(stimuli: Labels, given: Labels) -> tuple[Labels, Labels]:
 
 
 @lru_cache(maxsize=10_000)
-def _label(cell: str) -> str:
+def logged_label(cell: str) -> str:
     """PsychoPy writes a key as ['f'] or [], and data frames write 1 as 1.0."""
     if plain := re.fullmatch(r"\[u?['\"]([^'\"]*)['\"]\]|(\d+)\.0|\[()\]", cell):
         cell = plain[plain.lastindex or 0]
     return clean_label(cell)
+
+
+def is_unanswered(response: str) -> bool:
+    return response.casefold() in _UNANSWERED
 
 
 class _Counter:
@@ -136,7 +142,14 @@ class _Counter:
             for name in [*self.by, *self.filters]
         }
         factors = [named_like(_COLUMN_FACTOR, options.by) or _COLUMN_FACTOR] if several else []
-        self.log = Log(header, header.names[self.stimulus], response, [*factors, *self.by])
+        uses = {
+            home: "Factor" if name in self.by else "Filter"
+            for name, home in self.homes.items()
+            if isinstance(home, int)
+        }
+        uses |= {self.stimulus: "Stimulus"} | dict.fromkeys(self.responses, "Response")
+        uses |= {} if self.counts is None else {self.counts: "Count"}
+        self.log = Log(header, header.names[self.stimulus], response, [*factors, *self.by], uses)
 
     def _is_here(self, name: str, known: Sequence[str]) -> bool:
         is_column = named_like(name, [*self.header.names, *self.fields])
@@ -145,7 +158,7 @@ class _Counter:
     def count(self) -> Log:
         raw = self._tally()
         stimuli = {stimulus for pairs in raw.values() for stimulus, _ in pairs}
-        keys = {_label(key): _label(label) for key, label in self.options.map.items()}
+        keys = {logged_label(key): logged_label(label) for key, label in self.options.map.items()}
         # The "stimulus" is often the correct key, which needs the same labels as the responses.
         are_keys = stimuli <= keys.keys() and not stimuli & set(keys.values())
         renamed = keys if are_keys else {}
@@ -153,7 +166,7 @@ class _Counter:
         for levels, pairs in raw.items():
             for (stimulus, key), count in pairs.items():
                 stimulus, response = renamed.get(stimulus, stimulus), keys.get(key, key)
-                is_blank = response.casefold() in _UNANSWERED and response not in stimuli
+                is_blank = is_unanswered(response) and response not in stimuli
                 if is_blank and not (key in keys and response):
                     response = NO_RESPONSE if self.options.unanswered == "error" else ""
                 if not response:
@@ -181,7 +194,7 @@ class _Counter:
             if not row[self.stimulus] or row[self.stimulus].startswith("# "):
                 no_stimulus += times * any(row[place] for place in self.responses)
                 continue
-            is_answered = any(_label(row[p]).casefold() not in _UNANSWERED for p in self.responses)
+            is_answered = not all(is_unanswered(logged_label(row[p])) for p in self.responses)
             parts = self._split(row[self.stimulus], is_answered)
             if parts is not None and self._passes(parts):
                 self._check_usable(row)
@@ -200,10 +213,10 @@ class _Counter:
         log = self.log
         homes = [self.homes[name] for name in self.by]
         levels = tuple(row[home] if isinstance(home, int) else parts[home] for home in homes)
-        stimulus = _label(parts.get("stimulus", row[self.stimulus]))
+        stimulus = logged_label(parts.get("stimulus", row[self.stimulus]))
         count = times * (1.0 if self.counts is None else self._number(row[self.counts]))
         for place in self.responses:
-            key = _label(row[place])
+            key = logged_label(row[place])
             column = (self.header.names[place],) if len(self.responses) > 1 else ()
             pairs = raw.setdefault(column + levels, {})
             pairs[stimulus, key] = pairs.get((stimulus, key), 0) + count

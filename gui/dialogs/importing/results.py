@@ -1,0 +1,75 @@
+"""The matrices that an import would add."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QListWidget, QScrollArea, QWidget
+
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.measures.measuring import measure
+from misheard.core.numbers import show
+from misheard.core.problems import problems
+from misheard.core.study import Study
+from misheard.core.text import counted, listing
+from misheard.gui.document import Document
+from misheard.gui.fonts import label_font
+from misheard.gui.grid.model import Display
+from misheard.gui.grid.view import TableGrid
+from misheard.gui.widgets.controls import STRETCH, boxed, column, heading, row, splitter
+from misheard.gui.widgets.text import TextLabel
+
+
+class Results(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._study = Study()
+        self._heading = heading()
+        self._design = TextLabel(muted=True)
+        self.names = QListWidget(font=label_font(), uniformItemSizes=True)
+        self.names.setAccessibleName("Matrices to import")
+        self.names.currentRowChanged.connect(self._show_current)
+        # The grid is only looked at, so it gets a document that nothing else follows.
+        self.grid = TableGrid(Document(parent=self), "The matrix as it will be imported")
+        self.notes = TextLabel()
+        notes = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        notes.setWidget(boxed(column(self.notes, STRETCH)))
+        notes.setAccessibleName("Notes on the matrix")
+        notes.setMinimumWidth(170)
+        self._side = splitter({self.names: 1, notes: 1}, vertical=True)
+        self._parts = splitter({self.grid: 5, self._side: 2})
+        title = row(self._heading, self._design)
+        title.setStretch(1, 1)
+        self.setLayout(column(title, self._parts))
+
+    def show_study(self, study: Study) -> None:
+        self._study = study
+        self._heading.setText(
+            counted(len(study), "matrix", "matrices") if study else "No matrix yet"
+        )
+        factors = (f"{name} ({listing(levels, 4)})" for name, levels in study.factors.items())
+        self._design.show_text(" × ".join(factors))
+        current = min(max(self.names.currentRow(), 0), len(study) - 1)
+        with QSignalBlocker(self.names):
+            self.names.clear()
+            self.names.addItems([matrix.name for matrix in study])
+            self.names.setCurrentRow(current)
+        self.names.setVisible(len(study) > 1)
+        self.grid.setVisible(bool(study))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        if not self._study:
+            self.notes.show_text("The matrices appear here once the cells can be read.")
+            return
+        matrix = self._study[max(self.names.currentRow(), 0)]
+        self.grid.show_table(matrix, Display(editable=False))
+        notes = [problem.message for problem in problems(matrix)] + list(matrix.notes)
+        name = [matrix.name] if len(self._study) == 1 else []
+        self.notes.show_text("\n".join([*name, _summary(matrix), *(f"• {n}" for n in notes)]))
+
+
+def _summary(matrix: ConfusionMatrix) -> str:
+    measures = measure(matrix)
+    trials = [] if measures.n is None else [counted(measures.n, "trial")]
+    errors = (
+        [] if measures.error_rate is None else [f"{show(measures.error_rate, 'percent')} errors"]
+    )
+    return ", ".join([f"{len(matrix.stimuli)} × {len(matrix.responses)}", *trials, *errors])
