@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from misheard.core import progress
@@ -24,6 +25,8 @@ TABLE_FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".csv": "Ti
 MATRIX_FORMATS = {**TABLE_FORMATS, PRAAT: "Praat"}
 STUDY_FORMATS = {**MATRIX_FORMATS, study_file.SUFFIX: "Misheard study"}
 
+_PRAAT_KEEPS = "Praat's format keeps labels and counts, but not factors or marks on cells."
+
 
 def write(
     study: ConfusionMatrix | Iterable[ConfusionMatrix],
@@ -38,8 +41,9 @@ def write(
     A workbook, Word or LaTeX file gets the results too, and Word the figures if it has `draw`.
     `only` picks among `PARTS`. `observed` leaves out corrected estimates and chance levels.
     """
-    if not isinstance(study, Study):
-        study = Study().add(*([study] if isinstance(study, ConfusionMatrix) else study))
+    matrices = [study] if isinstance(study, ConfusionMatrix) else list(study)
+    # Adding them gives each a name of its own, which reading back needs.
+    study = (replace(study, matrices=()) if isinstance(study, Study) else Study()).add(*matrices)
     ending = _ending(path, STUDY_FORMATS)
     plan = Plan(study, _checked(only, ending), observed, for_print=ending in (".docx", ".tex"))
     if ending == study_file.SUFFIX:
@@ -47,7 +51,8 @@ def write(
         return []
     if ending in (".csv", PRAAT) and plan.wants("matrices"):
         write_tables(study.matrices, path)
-        return []
+        is_cut = ending == PRAAT and any(m.marks is not None or m.factors for m in study)
+        return [_PRAAT_KEEPS] if is_cut else []
 
     from misheard.core.report.building import build_report
 

@@ -7,6 +7,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec, Figure, FigureStyle
 from misheard.core.formats.typeset.layout import Block, Heading, Paragraph, Picture, printed
 from misheard.core.limits import Limit
+from misheard.core.measures.measuring import measure
 from misheard.core.report.model import Report
 from misheard.core.report.plan import Plan
 from misheard.core.study import Study
@@ -77,7 +78,7 @@ def _with_standard_figures(plan: Plan) -> Study:
     """For a study that has saved no figure: d and ε, and a few heatmaps."""
     shown = plan.pools or plan.subjects
     figures = []
-    if len(shown) > 1:
+    if len(shown) > 1 and any(result.d_s is not None for result in measure(shown)):
         names = tuple(matrix.name for matrix in shown)
         chart = ChartSpec("dispersion", names, {"observed": plan.observed})
         figures.append(Figure("Error rate and error dispersion", (chart,), FigureStyle(160)))

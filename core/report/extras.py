@@ -67,12 +67,10 @@ def similarity_section(plan: Plan) -> Section:
 
 def costs_section(plan: Plan) -> Section:
     matrices = [*plan.study, *plan.pools]
-    section, used = _of_each(
-        "Costs",
-        plan.study.costs if matrices else (),
-        lambda costs: [cost_table([cost(matrix, costs) for matrix in matrices])],
-    )
-    return replace(section, methods=methods.of_costs(used))
+    # A study may keep costs for other labels, such as those of its tokens.
+    fitting = [it for it in plan.study.costs if any(not cost(m, it).misfit for m in matrices)]
+    tables = [cost_table([cost(matrix, costs) for matrix in matrices]) for costs in fitting]
+    return Section("Costs", tables, methods.of_costs(fitting))
 
 
 def transcripts_section(plan: Plan) -> Section:

@@ -10,6 +10,7 @@ from misheard.core.inference.chance import DEALS, THESE_LISTENERS, Chances
 from misheard.core.inference.estimates import DRAWS, Estimates
 from misheard.core.inference.matching import THINNINGS
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
+from misheard.core.measures.measuring import measure
 from misheard.core.measures.similarity import Method
 from misheard.core.pools import factors_of
 from misheard.core.recognition.measurements import FOLDS
@@ -81,16 +82,15 @@ def of_measures(study: Study, without: Sequence[str]) -> list[str]:
     specified = sum(
         bool((m.correct != correct_by_label(m.stimuli, m.responses)).any()) for m in study
     )
-    which = (
-        "the confusion matrix" if len(study) == 1 else f"each of {len(study):,} confusion matrices"
-    )
+    measured = sum(m.error_rate is not None or m.transmitted is not None for m in measure(study))
+    which = counted(measured, "confusion matrix", "confusion matrices")
     return _true(
         {
             marked(
                 f"For {which}, we computed the error rate ε, the transmitted information T in bits "
                 "(Miller and Nicely, 1955), and the error dispersions d_s and d_r, the effective "
                 "numbers of error categories per stimulus and per response (van Son, 1994)."
-            ): True,
+            ): measured,
             f"In {_matrices(specified)}, the correct responses were specified, rather than "
             "taken from the labels alone.": specified,
             f"For {_matrices(shares)}, percentages or proportions were used as given, without "

@@ -64,6 +64,8 @@ def comparisons_section(plan: Plan) -> Section:
     for title, matrices in progress.tracked(list(_compared(plan))):
         try:
             comparison = compare(matrices, weights)
+            if reason := comparison.undefined.get("delta_s"):
+                raise MisheardError(f"δ is undefined: {reason}.")
             pairs = compare_pairs(matrices, weights, plan.seed) if matrices[2:] else None
         except MisheardError as error:
             remarks.append(f"There is no comparison of {title}. {error}")
@@ -156,8 +158,7 @@ def _comparison_numbers(
             Column(f"{id}_p", f"{symbol} p", "p"),
         ]
         row += [level, p]
-    reasons = [f"Undefined: {reason}." for reason in set(comparison.undefined.values())]
-    return ResultTable(sheet.title, columns, [row], [*sheet.notes, *reasons])
+    return ResultTable(sheet.title, columns, [row], sheet.notes)
 
 
 def _is_too_large_to_estimate(study: Study) -> bool:

@@ -81,6 +81,12 @@ def test_the_methods_claim_nothing_random_when_nothing_was_drawn(huang):
     assert "percentages" in methods
 
 
+def test_the_methods_claim_no_measure_that_is_undefined():
+    methods = build_report(Plan(EXAMPLES["juang-digits"].load())).methods
+    assert "empirical cost" in methods
+    assert not any(words in methods for words in ("dispersion", "δ", "calculator"))
+
+
 def test_listeners_are_pooled_and_tested_by_condition():
     report = build_report(Plan(listeners()))
     assert [pool.name for pool in report.pools] == ["condition: quiet", "condition: noise"]
@@ -226,6 +232,11 @@ def test_each_format_that_we_read_gives_the_counts_back(huang, tmp_path, ending)
     write(huang, tmp_path / f"huang{ending}", observed=True)
     found = read(tmp_path / f"huang{ending}")
     assert [m.counts.tolist() for m in found] == [m.counts.tolist() for m in huang]
+
+
+def test_what_praat_cannot_keep_is_remarked_on(huang, tmp_path):
+    assert not write(huang, tmp_path / "a.Confusion")
+    assert "not factors" in write(listeners(1), tmp_path / "a.Confusion")[0]
 
 
 @pytest.mark.parametrize("ending", [".xlsx", ".csv", ".tex", ".docx"])

@@ -174,7 +174,7 @@ IPA_CHART = [
     "ê",
     "k͡p",
     "t͜s",
-    "ã̰ː",
+    "ã̰ː ĩ́ a˨˩˦",
 ]
 
 
@@ -288,7 +288,7 @@ def test_latex_without_its_fonts_shows_ipa_and_names_what_it_cannot_set(tmp_path
 @given(hostile_matrices())
 def test_the_clipboard_holds_any_labels_as_text(matrix):
     rows = lxml.html.fromstring(clipboard.as_html(printed(matrix))).findall(".//tr")
-    assert tuple(row[0].text_content() for row in rows[2:-1]) == matrix.stimuli
+    assert tuple(row[0].text_content() for row in rows[2:][: len(matrix.stimuli)]) == matrix.stimuli
     assert all("mso-number-format:'\\@'" in cell.get("style") for cell in rows[1])
     lines = [line.split("\t") for line in clipboard.as_text(printed(matrix)).splitlines()]
     assert {len(line) for line in lines} == {len(matrix.responses) + 2}

@@ -48,7 +48,7 @@ def test_the_workbook_opens_again_as_the_same_study(window, choose, tmp_path):
 def test_just_the_selected_matrices_are_exported(window, choose, tmp_path):
     second = window.document.study[1]
     window.document.select([second.name])
-    choose("Selected matrices…", tmp_path / "one.csv")
+    choose("Selected matrices as tables…", tmp_path / "one.csv")
     assert [matrix.name for matrix in read(tmp_path / "one.csv")] == [second.name]
 
 

@@ -40,10 +40,11 @@ def as_html(table: Printed) -> str:
     last = len(table.rows) - 1
     closing = ["top", "bottom"] if table.has_totals else ["bottom"]
     lines += [_row(table, row, closing if row == last else []) for row in range(last + 1)]
-    notes = "".join(f"<p>{html(note)}</p>" for note in table.notes)
+    across = f'colspan="{len(table.header)}" style="font-size:smaller;{_EXCEL_TEXT}"'
+    lines += [f"<tr><td {across}{_LIBREOFFICE_TEXT}>{html(note)}</td></tr>" for note in table.notes]
     return (
         '<html><head><meta charset="utf-8"></head><body>'
-        f'<table style="border-collapse:collapse">{"".join(lines)}</table>{notes}</body></html>'
+        f'<table style="border-collapse:collapse">{"".join(lines)}</table></body></html>'
     )
 
 

@@ -58,14 +58,14 @@ _TIPA_LETTERS = {
     **_commands("æae ÆAE œoe ŒOE øo ØO ßss ðdh þth ŋng łl ŁL đdj ıi", "\\{}{{}}"),
     "ǃ": "!",
     "꞉": ":",
-    **{bar: f"\\tone{{{pitch}{pitch}}}" for pitch, bar in enumerate("˩˨˧˦˥", start=1)},
 }
+# In the order of their places in TeX's fonts.
+_ACCENTS = _commands(
+    "\u0300` \u0301' \u0302^ \u0303~ \u0308\" \u030bH \u030ar \u030cv \u0306u \u0304= \u0307.",
+    "\\{}",
+)
 _TIPA_DIACRITICS = {
-    **_commands(
-        "\u0300` \u0301' \u0302^ \u0303~ \u0304= \u0306u \u0307. \u0308\" \u030ar \u030bH \u030cv "
-        "\u0327c \u0328k",
-        "\\{}",
-    ),
+    **_commands("\u0327c \u0328k", "\\{}"),
     **_commands(
         "\u030fdoublegrave \u0318advancing \u0319retracting \u031csublhalfring \u031draising "
         "\u031elowering \u031fsubplus \u0320subbar \u0323subdot \u0324subumlaut \u0325subring "
@@ -75,11 +75,12 @@ _TIPA_DIACRITICS = {
         "\\text{}",
     ),
 }
+_TONE_BARS = "˩˨˧˦˥"
 _TIPA_TIES = {"\u0361": r"\texttoptiebar", "\u035c": r"\textbottomtiebar"}
 _UNRELEASED = "\u031a"
 
-# A character with its diacritics, and with any that is tied to it.
-_CLUSTER = re.compile(r"(?s).(?:[\u0361\u035c].|[\u0300-\u036f])*")
+# A tone contour, or a character with its diacritics and with any that is tied to it.
+_CLUSTER = re.compile(r"(?s)[˥-˩]+|.(?:[\u0361\u035c].|[\u0300-\u036f])*")
 # Pairs that TeX would join into one sign, such as -- into a dash.
 _LIGATURE = re.compile(r"([-,])(?=\1)")
 
@@ -113,15 +114,24 @@ def _tipa(cluster: str) -> str | None:
         if tie in cluster[1:]:
             tied = [_tipa(half) for half in cluster.split(tie, 1)]
             return None if None in tied else f"{command}{{{tied[0]}{tied[1]}}}"
-    source = _tipa_letter(cluster[:1])
-    for mark in cluster[1:]:
-        if source is None or mark not in (*_TIPA_DIACRITICS, _UNRELEASED):
-            return None
-        if mark == _UNRELEASED:
-            source += r"\textcorner{}"
+    if cluster and set(cluster) <= set(_TONE_BARS):
+        pitches = "".join(str(_TONE_BARS.index(bar) + 1) for bar in cluster)
+        return f"\\tone{{{pitches if pitches[1:] else 2 * pitches}}}"
+    source, marks = _tipa_letter(cluster[:1]), cluster[1:]
+    if source is None or not set(marks) <= {*_ACCENTS, *_TIPA_DIACRITICS, _UNRELEASED}:
+        return None
+    if marks and "ensuremath" in source:
+        return None
+    # TeX can put an accent only on a bare letter, so accents go first and tipa stacks the rest.
+    for number, mark in enumerate(mark for mark in marks if mark in _ACCENTS):
+        if number:
+            source = f"\\tipaupperaccent[.2ex]{{{list(_ACCENTS).index(mark)}}}{{{source}}}"
         else:
-            source = f"{_TIPA_DIACRITICS[mark]}{{{source}}}"
-    return source
+            dotless = "\\" * (source in ("i", "j")) + source.removesuffix("{}")
+            source = f"{_ACCENTS[mark]}{{{dotless}}}"
+    for mark in filter(_TIPA_DIACRITICS.__contains__, marks):
+        source = f"{_TIPA_DIACRITICS[mark]}{{{source}}}"
+    return source + r"\textcorner{}" * (_UNRELEASED in marks)
 
 
 def _tipa_letter(letter: str) -> str | None:
