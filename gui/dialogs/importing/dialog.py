@@ -42,12 +42,11 @@ from misheard.gui.widgets.controls import (
     boxed,
     button,
     column,
-    heading,
     row,
     splitter,
 )
 from misheard.gui.widgets.notice import Notice
-from misheard.gui.widgets.text import TextLabel, plain_label
+from misheard.gui.widgets.text import TextLabel, heading, plain_label
 
 _TYPING_MS = 150
 # Messages name the command line's options, whose controls are in view here.

@@ -13,8 +13,8 @@ from misheard.gui.document import Document
 from misheard.gui.fonts import label_font
 from misheard.gui.grid.model import Display
 from misheard.gui.grid.view import TableGrid
-from misheard.gui.widgets.controls import STRETCH, boxed, column, heading, row, splitter
-from misheard.gui.widgets.text import TextLabel
+from misheard.gui.widgets.controls import STRETCH, boxed, column, row, splitter
+from misheard.gui.widgets.text import TextLabel, heading
 
 
 class Results(QWidget):
