@@ -26,7 +26,8 @@ FIGURES = (
      "heatmap huang-1991.misheard --palette greyscale"),
     ("heatmap", "A heatmap with percentages",
      "Miller and Nicely's (1955) consonants. Errors have a scale of their own.",
-     'heatmap miller-nicely-1955.misheard --only "SNR −12 dB" --numbers percentages'),
+     'heatmap miller-nicely-1955.misheard --only "SNR −12 dB" --numbers percentages '
+     "--width 90"),
     ("totals", "Totals, in a sans-serif",
      "Peterson and Barney's (1952) listeners.",
      'heatmap peterson-barney-1952.misheard --totals --font "Liberation Sans" --width 120 '
@@ -36,7 +37,7 @@ FIGURES = (
      'bubbles miller-nicely-1955.misheard --only "SNR −12 dB" --only "SNR 0 dB" --width 170'),
     ("dispersion", "Error rate and d",
      "Van Son's (1994) five made-up matrices have one error rate, and very different d.",
-     "dispersion van-son-1994.misheard --set observed=true --palette greyscale"),
+     "dispersion van-son-1994.misheard --set observed=true --palette greyscale --width 170"),
     ("difference", "δ between every pair",
      "Miller and Nicely's tables at three signal-to-noise ratios.",
      f"difference miller-nicely-1955.misheard {NOISE}"),

@@ -29,7 +29,8 @@ class Heatmap:
     # What is printed in the cells, if not the values.
     numbers: Floats | None = None
     number_style: NumberStyle = "count"
-    # Cells that carry a mark, such as a significant difference, and what it means.
+    # Cells that carry a mark, such as a significant difference, and what it means (or, with
+    # no mask, why there are no marks).
     flagged: Bools | None = None
     flag_meaning: str = ""
     # The group of each row and column; a line can be drawn where it changes.
@@ -123,7 +124,8 @@ Chart = Heatmap | Plot
 
 def panel_names(charts: Sequence[Chart]) -> list[str]:
     """A different name for each, by which a style gives it another title."""
-    names: list[str] = []
+    names, taken = [], set[str]()
     for chart in charts:
-        names.append(unused_name(chart.title or "Untitled", names))
+        names.append(unused_name(chart.title or "Untitled", taken))
+        taken.add(names[-1])
     return names

@@ -130,7 +130,7 @@ def export_all(parent: QWidget, document: Document, elsewhere: bool = False) -> 
         if folder is None:
             return
         ours = {own_path(figure) for figure in homeless}
-        placed = into_folder(homeless, folder, spared=set(folder.iterdir()) - ours)
+        placed = into_folder(homeless, folder, spared=set(folder.glob("*")) - ours)
     figures = study.update(*placed).figures
     _remember(figures)
     document.edit("Export figures", lambda study: study.update(*placed))

@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.arrays import Bools, Floats
 from misheard.core.charts.model import Heatmap
+from misheard.gui.charts import legend
 from misheard.gui.charts.categories import are_symbols, category_labels, column_pitch, widest
 from misheard.gui.charts.cell_numbers import MOST_NUMBERED, CellNumbers, totals_around
 from misheard.gui.charts.drawing import Cells, Colours, Drawing, Shape, Shortfall, rectangles, rules
@@ -21,7 +22,8 @@ from misheard.gui.charts.shading import (
     Shading,
     bubble_keys,
     cell_key,
-    shade_keys,
+    correct_key,
+    shade_key,
     shading_for,
 )
 from misheard.gui.charts.symbols import flag, minus
@@ -154,7 +156,7 @@ class HeatmapPanel:
         if self._numbers and font:
             drawing.labels = self._numbers.labels(font, cell_width, cell_height, fills)
         if self._chart.flagged is not None and not self._in_blocks:
-            size = min(0.36 * self._cell, 0.7 * look.em)
+            size = min((0.24 if font else 0.36) * self._cell, 0.7 * look.em)
             for row, column in np.argwhere(self._chart.flagged).tolist():
                 right, top = (column + 1) * cell_width, row * cell_height
                 drawing.shapes.append(flag(right, top, size, _ink_on(fills[row, column])))
@@ -191,19 +193,22 @@ class HeatmapPanel:
         return shapes
 
     def legend_keys(self) -> list[Drawing]:
+        look, chart, shading = self._look, self._chart, self._shading
         has_correct = bool(self._correct.any())
         if self._bubbles:
-            keys = [*bubble_keys(self._shading, round(self._cell, 1), has_correct)]
+            keys = [*bubble_keys(shading, round(self._cell, 1), has_correct)]
+        elif self._correct_shaded and shading.correct_high is not None:
+            keys = [shade_key(shading), correct_key(shading.correct_high, shading.style, look)]
+        elif has_correct and self._cell >= _RULED_CELL * look.em:
+            keys = [shade_key(shading), cell_key("Correct", "frame", look)]
         else:
-            keys = [*shade_keys(self._shading, self._correct_shaded)]
-            has_bar = self._correct_shaded and self._shading.correct_high is not None
-            if has_correct and not has_bar and self._cell >= _RULED_CELL * self._look.em:
-                keys.append(cell_key("Correct", "frame", self._look))
+            keys = [shade_key(shading)]
         if self._signed:
-            keys.append(cell_key("Negative", "minus", self._look))
-        flagged = self._chart.flagged
-        if flagged is not None and flagged.any() and self._chart.flag_meaning:
-            keys.append(cell_key(self._chart.flag_meaning, "flag", self._look))
+            keys.append(cell_key("Negative", "minus", look))
+        if chart.flagged is not None and chart.flag_meaning:
+            keys.append(cell_key(chart.flag_meaning, "flag", look))
+        elif chart.flag_meaning:
+            keys.append(legend.words(chart.flag_meaning, look))
         return keys
 
 

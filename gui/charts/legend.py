@@ -8,7 +8,15 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.charts.ticks import tick_labels
 from misheard.core.numbers import NumberStyle
-from misheard.gui.charts.drawing import Cells, Colours, Drawing, Shape, rectangles, rules
+from misheard.gui.charts.drawing import (
+    POINTS_PER_MM,
+    Cells,
+    Colours,
+    Drawing,
+    Shape,
+    rectangles,
+    rules,
+)
 from misheard.gui.charts.lettering import shape, wrap
 from misheard.gui.charts.look import Look
 
@@ -20,7 +28,7 @@ _KEY_SPACE, _ROW_SPACE = 1.3, 0.35
 
 def key_room(look: Look) -> float:
     """How wide the text of a key may be."""
-    page = look.style.width_mm * 72 / 25.4
+    page = look.style.width_mm * POINTS_PER_MM
     return page * (0.3 if look.style.legend == "right" else 0.9) - 2 * look.em
 
 
@@ -30,13 +38,13 @@ def key(samples: Sequence[Shape], name: str, look: Look) -> Drawing:
     right = max(
         (sample.path.boundingRect().right() + 0.4 * look.em for sample in samples), default=0
     )
-    drawing.write(wrap(name, look.font, key_room(look)), right, 0, look.ink)
+    drawing.write(wrap(name, look.font, key_room(look), most_lines=5), right, 0, look.ink)
     return drawing
 
 
 @lru_cache(maxsize=64)
-def heading(title: str, look: Look) -> Drawing:
-    return key([], f"{title}:", look)
+def words(text: str, look: Look) -> Drawing:
+    return key([], text, look)
 
 
 def bar_box(look: Look) -> QRectF:
@@ -75,10 +83,8 @@ def arrange(keys: Sequence[Drawing], width: float, look: Look) -> Drawing:
     """In centred rows of about equal length within the width; with no width, in a column."""
     space = _KEY_SPACE * look.em
     rows = _rows(keys, width, space)
-    while (
-        len(rows) > 1 and width > 0 and len(even := _rows(keys, width * 0.95, space)) == len(rows)
-    ):
-        rows, width = even, width * 0.95 if len(rows) < len(keys) else 0
+    while 1 < len(rows) < len(keys) and len(even := _rows(keys, 0.95 * width, space)) == len(rows):
+        rows, width = even, 0.95 * width
     legend, y = Drawing(), 0.0
     for row in rows:
         above = max(-key.bounds.top() for key in row)

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.charts.model import Plot, Regions, Segments, Series
 from misheard.gui.charts import legend
-from misheard.gui.charts.drawing import Drawing, Shape, lines, rectangles
+from misheard.gui.charts.drawing import Drawing, Shape, Shortfall, lines, rectangles
 from misheard.gui.charts.layers import BAND_OPACITY, SEGMENT_DASHES, arrow, segment_colour
 from misheard.gui.charts.look import Look, Pen, translucent
 from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
 
-# One more than any legend could hold.
-_MOST_KEYS = 200
+# Beyond this, series no longer all look different.
+_MOST_KEYS = 77
 
 
 def pens_for(plots: Sequence[Plot], look: Look) -> dict[str, Pen]:
@@ -48,10 +48,12 @@ def plot_keys(plots: Sequence[Plot], pens: Mapping[str, Pen], look: Look) -> lis
             pen = look.emphasis if layer.emphasis else pens[layer.name]
             series[layer.name][layer.form] = _sample(layer, pen, look)
     samples = {name: [s for form in forms.values() for s in form] for name, forms in series.items()}
-    entries = [*samples.items(), *others.items()][:_MOST_KEYS]
+    entries = [*samples.items(), *others.items()]
+    if len(entries) > _MOST_KEYS:
+        return [Drawing(shortfalls={Shortfall.NO_LEGEND})]
     keys = [legend.key(shapes, name, look) for name, shapes in entries]
     title = next((plot.legend_title for plot in plots if plot.legend_title), "")
-    return [legend.heading(title, look), *keys] if title and samples else keys
+    return [legend.words(f"{title}:", look), *keys] if title and samples else keys
 
 
 def _sample(series: Series, pen: Pen, look: Look) -> list[Shape]:

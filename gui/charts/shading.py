@@ -89,23 +89,21 @@ def _round_end(value: float) -> float:
 
 
 @lru_cache(maxsize=64)
-def shade_keys(shading: Shading, correct_shaded: bool) -> list[Drawing]:
-    look, title = shading.look, shading.title
+def shade_key(shading: Shading) -> Drawing:
     # In greyscale a shade shows the size alone, and the sign is written.
-    span = (0.0 if look.grey else shading.low, shading.high)
+    span = (0.0 if shading.look.grey else shading.low, shading.high)
     colours = shading.colours(np.linspace(*span, SHADES), None)
-    name = title if shading.correct_high is None else _qualified("Errors", title)
-    if shading.exceeded:
-        name += " (capped)"
-    keys = [legend.colour_bar(name, colours, span, shading.style, look)]
-    if shading.correct_high is not None and correct_shaded:
-        span = (0.0, shading.correct_high)
-        keys.append(legend.colour_bar("Correct", look.ramp("cool"), span, shading.style, look))
-        frame = Shape(
-            rectangles([legend.bar_box(look)]), stroke=look.ink, width=CORRECT_FRAME, square=True
-        )
-        keys[-1].shapes.append(frame)
-    return keys
+    name = shading.title if shading.correct_high is None else _qualified("Errors", shading.title)
+    name += " (capped)" if shading.exceeded else ""
+    return legend.colour_bar(name, colours, span, shading.style, shading.look)
+
+
+@lru_cache(maxsize=64)
+def correct_key(high: float, style: NumberStyle, look: Look) -> Drawing:
+    key = legend.colour_bar("Correct", look.ramp("cool"), (0.0, high), style, look)
+    outline = rectangles([legend.bar_box(look)])
+    key.shapes.append(Shape(outline, stroke=look.ink, width=CORRECT_FRAME, square=True))
+    return key
 
 
 def _qualified(name: str, title: str) -> str:
@@ -116,7 +114,7 @@ def _qualified(name: str, title: str) -> str:
 def bubble_keys(shading: Shading, cell: float, has_correct: bool) -> list[Drawing]:
     look = shading.look
     values = [shading.high / 20, shading.high / 4, shading.high]
-    keys = [legend.heading(shading.title, look)] if shading.title else []
+    keys = [legend.words(f"{shading.title}:", look)] if shading.title else []
     for value in values:
         name = tick_labels([value], shading.style)[0]
         keys.append(legend.key([shading.bubble(value, 0, 0, cell, False)], name, look))
