@@ -1,5 +1,7 @@
 """The Cost, Transcripts and Training panels, driven as a user would."""
 
+import math
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -78,6 +80,23 @@ def test_costs_are_opened_pasted_renamed_and_deleted(window, monkeypatch):
     assert (panel.bar.item.name, values(panel.each, "total_cost")) == ("mine", [18])
     panel.bar.delete_button.click()
     assert [costs.name for costs in window.document.study.costs] == ["vowel-costs"]
+
+
+@pytest.mark.parametrize(
+    ("way", "text", "p_as_t"),
+    [
+        ("From a table of weights, such as keywords…", "p,4\nt,2\n", 4),
+        ("From word frequencies in a text (−ln P)…", "p t t k", math.log(4)),
+        ("From a word list with pronunciations…", "pin,pɪn\ntin,tɪn\nkid,kɪd\n", 3),
+        ("Rare stimuli cost more (−ln P in this matrix)", "", math.log(3)),
+    ],
+)
+def test_other_ways_to_make_costs(window, monkeypatch, tmp_path, way, text, p_as_t):
+    panel = opened(window, Study().add(PTK), "Cost")
+    (tmp_path / "words.txt").write_text(text, encoding="utf-8")
+    choose_file(monkeypatch, making, tmp_path / "words.txt")
+    panel.maker.ways()[way]()
+    assert panel.grid.table.costs[0, 1] == pytest.approx(p_as_t)
 
 
 def test_many_matrices_are_costed_in_a_job(window, qtbot):
