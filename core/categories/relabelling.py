@@ -11,7 +11,7 @@ from misheard.core.categories.census import Census
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
-from misheard.core.labels import DELETION, INSERTION, Labels, clean_label, match_labels
+from misheard.core.labels import Labels, clean_label, match_labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.phonetics.notation import NOTATIONS
 from misheard.core.progress import tracked
@@ -56,7 +56,7 @@ def relabel(
 def in_ipa(labels: Iterable[str], notation: str) -> dict[str, str]:
     """New labels for `relabel`, converted from one of `NOTATIONS`."""
     convert = NOTATIONS[notation]
-    return {label: convert(label) for label in labels if label not in (INSERTION, DELETION)}
+    return {label: convert(label) for label in labels}
 
 
 def describe(census: Census, new_labels: NewLabels) -> list[str]:

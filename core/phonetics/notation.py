@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from misheard.core.labels import DELETION, INSERTION
 from misheard.core.phonetics.trigraphs import TRIGRAPHS
 
 
@@ -43,7 +44,8 @@ ARPABET = _pairs("""
 _STRESS = {"0": "", "1": "ˈ", "2": "ˌ"}
 
 _TRIGRAPH = re.compile(r"\\([^\\]{2})")
-_XSAMPA_CODE = re.compile("|".join(map(re.escape, sorted(XSAMPA, key=len, reverse=True))))
+_GAP = rf"(?<!\S)(?:{INSERTION}|{DELETION})(?![^\s,;])"
+_XSAMPA_CODE = re.compile("|".join([_GAP, *map(re.escape, sorted(XSAMPA, key=len, reverse=True))]))
 
 
 def from_trigraphs(text: str) -> str:
@@ -59,12 +61,13 @@ def from_trigraphs(text: str) -> str:
 
 
 def from_xsampa(text: str) -> str:
-    """X-SAMPA, which includes SAMPA, as IPA.
+    """X-SAMPA, which includes SAMPA, as IPA. The labels `Ins` and `Del` stay.
 
     >>> from_xsampa("t_hE~:")
     'tʰɛ̃ː'
     """
-    return unicodedata.normalize("NFC", _XSAMPA_CODE.sub(lambda code: XSAMPA[code[0]], text))
+    converted = _XSAMPA_CODE.sub(lambda code: XSAMPA.get(code[0], code[0]), text)
+    return unicodedata.normalize("NFC", converted)
 
 
 def from_arpabet(text: str) -> str:

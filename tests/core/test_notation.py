@@ -50,6 +50,7 @@ def test_trigraphs_in_text(typed, ipa):
         ("t_S t_h t_> t_d", "t͡ʃ tʰ tʼ t̪"),
         ("{ @ @` 3: 2 9~ n=", "æ ə ɚ ɜː ø œ̃ n̩"),
         ("|\\ |\\|\\", "ǀ ǁ"),
+        ("S Ins Del Dels pIns", "ʃ Ins Del ðels pɪns"),
         ("ʃɛ̃ other", "ʃɛ̃ other"),
     ],
 )
