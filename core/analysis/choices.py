@@ -1,7 +1,8 @@
 """Which measures, of which matrices, by which factors. What is not chosen gets a default."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from misheard.core.errors import MisheardError
@@ -10,7 +11,7 @@ from misheard.core.figure import ChartSpec, Option
 from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity, find_quantity, quantities
-from misheard.core.measures.registry import MEASURES
+from misheard.core.measures.registry import MEASURES, Definition
 from misheard.core.pools import Matrices, check_factors, grouped, listener_factor, summed
 from misheard.core.progress import tracked
 from misheard.core.study import Study
@@ -106,7 +107,7 @@ def analysis_of(study: Study, spec: ChartSpec) -> Analysis:
         if without.isdisjoint(level_key(*level) for level in matrix.factors.items())
     )
     ids = listed(options.get("measures", ())) or DEFAULT_MEASURES
-    chosen = tuple(find_quantity(study, id) for id in ids)
+    chosen = _briefly_named([find_quantity(study, id) for id in ids])
     observed = options.get("observed") in (True, "true")
     analysis = Analysis(matrices, chosen, across, split, unit, observed, study.seed)
     if not analysis.groups:
@@ -149,11 +150,31 @@ def _chosen_factors(study: Study, options: Mapping[str, Option]) -> tuple[str, s
     return across, split if across and split != across else "", unit
 
 
+def feature_set_key(record: Definition) -> str:
+    """The set in an id such as `features:miller-nicely:voicing:relative`, or "" for other ids."""
+    kind, _, rest = record.id.partition(":")
+    return rest.rsplit(":", 2)[0] if kind == "features" else ""
+
+
 def listed(option: Option) -> tuple[str, ...]:
     """A tuple from the window, or text with commas from the command line."""
     if isinstance(option, tuple):
         return option
     return tuple(filter(None, map(str.strip, str(option).split(","))))
+
+
+def _briefly_named(chosen: Sequence[Quantity]) -> tuple[Quantity, ...]:
+    """Features need not name their set in brackets when no other set is in view."""
+    sets = [feature_set_key(quantity.definition) for quantity in chosen]
+    if len(set(sets) - {""}) != 1:
+        return tuple(chosen)
+    symbols = (re.sub(r" \(.*\)$", "", q.definition.symbol) for q in chosen)
+    return tuple(
+        replace(quantity, definition=replace(quantity.definition, symbol=symbol))
+        if key
+        else quantity
+        for quantity, key, symbol in zip(chosen, sets, symbols, strict=True)
+    )
 
 
 def _in_order(levels: Sequence[str]) -> list[str]:

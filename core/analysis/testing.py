@@ -1,5 +1,7 @@
 """Every test that suits the chosen measures and factors."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from misheard.core.analysis.choices import Analysis
@@ -16,6 +18,7 @@ from misheard.core.inference.findings import (
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity
 from misheard.core.measures.measuring import measure
+from misheard.core.measures.pairs import Pairs, compare_pairs
 from misheard.core.progress import tracked
 from misheard.core.results import ResultTable
 
@@ -40,6 +43,16 @@ def study_tests(analysis: Analysis) -> ResultTable:
             notes.append(str(error))
     notes += [note for finding in findings if finding.p is None for note in finding.notes]
     return findings_table([finding for finding in findings if finding.p is not None], notes)
+
+
+def differences(analysis: Analysis) -> Pairs:
+    """δ between every two groups."""
+    pools = [
+        replace(pool, name=f"{split}, {level}") if split else pool
+        for split, own in analysis.pools.items()
+        for level, pool in own.items()
+    ]
+    return compare_pairs(pools, "equal", None if analysis.observed else analysis.seed)
 
 
 def listeners_in(pool: ConfusionMatrix) -> tuple[ConfusionMatrix, ...]:

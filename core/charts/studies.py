@@ -9,7 +9,7 @@ import numpy as np
 
 from misheard.core.alignment import align
 from misheard.core.analysis.choices import OPTIONS, Analysis, analysis_of
-from misheard.core.analysis.testing import against_error_rate, listeners_in, trend
+from misheard.core.analysis.testing import against_error_rate, differences, listeners_in, trend
 from misheard.core.arrays import Bools, Floats, ratio
 from misheard.core.charts.comparisons import difference_chart
 from misheard.core.charts.kinds import ChartKind
@@ -30,7 +30,6 @@ from misheard.core.inference.sampling import why_not_trials
 from misheard.core.labels import match_labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity, find_quantity
-from misheard.core.measures.pairs import compare_pairs
 from misheard.core.measures.registry import MEASURES, Definition
 from misheard.core.numbers import show
 from misheard.core.progress import tracked
@@ -46,7 +45,7 @@ _MOST_PLANS = 6
 # Where a condition's dots are spread out, and where its pool stands, from its middle.
 _DOTS_SPAN, _POOL_BESIDE = (-0.25, 0.08), 0.23
 # Dots without intervals need only a rough median, which keeps a large study quick.
-_MANY_DOTS, _DRAWS_FOR_MANY = 150, 100
+_MANY_DOTS, _DRAWS_FOR_MANY = 40, 150
 
 
 def _by_condition(numeric: bool, study: Study, spec: ChartSpec) -> list[Chart]:
@@ -75,6 +74,8 @@ def _by_condition(numeric: bool, study: Study, spec: ChartSpec) -> list[Chart]:
         else:
             legend, layers = _listeners_and_pool(analysis, first, form, places)
             remark = _remark(analysis, partial(trend, analysis, first, "")) if numeric else ""
+        if not (plots or remark or _is_plain(analysis, first)):
+            remark = "Whiskers are 95% intervals"
         plots.append(Plot(x, y, layers, legend_title=legend, remark=remark))
     return plots
 
@@ -112,8 +113,7 @@ def _listeners_and_pool(
             form, places = "points", {level: at + _POOL_BESIDE for level, at in places.items()}
         legend, y = "", _dots(analysis, quantity, parts)
         layers = [Series("points", x, y, f"each {person(analysis.units)}")]
-    name = "pooled" if _is_plain(analysis, quantity) else "pooled, with 95% interval"
-    pooled = _series(analysis, quantity, form, pools, places, name)
+    pooled = _series(analysis, quantity, form, pools, places, "pooled")
     return legend, [*layers, replace(pooled, emphasis=True)]
 
 
@@ -221,14 +221,7 @@ def _response_lines(
 
 
 def _group_difference(study: Study, spec: ChartSpec) -> list[Chart]:
-    analysis = analysis_of(study, spec)
-    pools = [
-        replace(pool, name=f"{split}, {level}") if split else pool
-        for split, own in analysis.pools.items()
-        for level, pool in own.items()
-    ]
-    seed = None if analysis.observed else analysis.seed
-    return [difference_chart(compare_pairs(pools, "equal", seed))]
+    return [difference_chart(differences(analysis_of(study, spec)))]
 
 
 def _planning(study: Study, spec: ChartSpec) -> list[Chart]:

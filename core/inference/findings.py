@@ -77,6 +77,7 @@ def correlation_finding(
     if found.left_out:
         points = counted(found.left_out, "point")
         sentence += f" {_left_out(points)} for having too few {found.matching or 'data'}."
+    sentence += _at_best(found.least_p)
     title = _among(f"against {against}", among)
     n = found.within or found.points
     return Finding(symbol, title, n, f"ρ = {rho}", found.p, "", sentence, notes)
@@ -133,9 +134,7 @@ def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str
     sentence = f"{subject} {claim} ({medians}; {', '.join(numbers)})."
     if pair.left_out:
         sentence += f" {_left_out(_people(pair.left_out, tests.unit))}."
-    if pair.least_p > ALPHA:
-        sentence += f" With so few, p can't go below {show(pair.least_p, 'p')}."
-    return sentence
+    return sentence + _at_best(pair.least_p)
 
 
 def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
@@ -199,6 +198,10 @@ def _among(title: str, among: str) -> str:
 
 def _left_out(how_many: str) -> str:
     return f"{how_many} {'was' if how_many.startswith('1 ') else 'were'} left out"
+
+
+def _at_best(least_p: float) -> str:
+    return f" With so few, p can't go below {show(least_p, 'p')}." if least_p > ALPHA else ""
 
 
 def _too_few(least_p: float, what: str) -> str:

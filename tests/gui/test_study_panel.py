@@ -67,6 +67,14 @@ def test_every_chart_is_drawn(opened, qtbot, window):
         assert view.canvas.charts
 
 
+def test_delta_between_conditions_allows_for_listeners(opened, qtbot, window):
+    panel = opened(STUDY)
+    panel.pages.setCurrentWidget(panel.differences)
+    settle(qtbot, window)
+    assert [row[:2] for row in panel.differences.results.table.rows] == [["0", "6"]]
+    assert "listeners (paired)" in panel.differences.results.table.notes[0]
+
+
 def test_feature_transmission_is_one_choice_away(opened, qtbot, window):
     panel = opened(STUDY)
     pick(panel.choices.measures, "Feature transmission (Miller")

@@ -7,7 +7,12 @@ from functools import partial
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
-from misheard.core.analysis.choices import DEFAULT_MEASURES, listed, settled_options
+from misheard.core.analysis.choices import (
+    DEFAULT_MEASURES,
+    feature_set_key,
+    listed,
+    settled_options,
+)
 from misheard.core.factors import level_key
 from misheard.core.feature_set import FeatureSet
 from misheard.core.figure import ChartSpec, Option
@@ -75,7 +80,9 @@ class Choices(QWidget):
         ids, without = listed(options["measures"]), listed(options["without"])
         symbols = [compact(MEASURES[id].symbol) for id in ids if id in MEASURES]
         is_short = len(symbols) == len(ids) <= 4
-        self.measures.setText(f"Measures: {', '.join(symbols) if is_short else len(ids)}")
+        self.measures.setText(
+            f"Measures: {', '.join(symbols)}" if is_short else counted(len(ids), "measure")
+        )
         self.filter.setText(f"Without {counted(len(without), 'level')}" if without else "Filter")
         self.filter.setEnabled(bool(factors))
 
@@ -84,8 +91,7 @@ class Choices(QWidget):
         records = [quantity.definition for quantity in quantities(study).values()]
         sets: dict[str, list[Definition]] = {}
         for record in records:
-            if record.id.startswith("features:"):
-                key = record.id.removeprefix("features:").rsplit(":", 2)[0]
+            if key := feature_set_key(record):
                 name = key if study.find(FeatureSet, key) else built_in_name(key) or key
                 sets.setdefault(name, []).append(record)
         show = partial(choose, self._document, "Choose the measures")
@@ -95,7 +101,7 @@ class Choices(QWidget):
             menu.addAction(_item(f"Feature transmission ({name})"), partial(show, measures=ids))
         menu.addSeparator()
         for record in records:
-            if not record.id.startswith("features:"):
+            if not feature_set_key(record):
                 self._add_measure(menu, record, f"{record.name}\t{record.symbol}")
         menu.addSeparator()
         for name, own in sets.items():

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from misheard.core.analysis.choices import analysis_of
 from misheard.core.analysis.table import ROW_KINDS, study_table
-from misheard.core.analysis.testing import study_tests
+from misheard.core.analysis.testing import differences, study_tests
 from misheard.core.figure import ChartSpec
+from misheard.core.inference.chance import EXPLANATION
+from misheard.core.measures.summary import pairs_table
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.text import compact, html
@@ -30,15 +32,25 @@ class ResultsPage(QWidget):
         self.runner = Runner(self)
         progress = JobBar(self.runner, "Working")
         progress.cancelled.connect(self._forget)
-        copy = button("Copy table", self.results.view.copy)
-        self._buttons = row(progress, STRETCH, copy, button("Export…", self.results.export))
+        self._outlets = [
+            button("Copy table", self.results.view.copy),
+            button("Export…", self.results.export),
+        ]
+        self._buttons = row(progress, STRETCH, *self._outlets)
 
     def show_spec(self, spec: ChartSpec) -> None:
         study = replace(self._document.study, figures=())
         if (study, spec) != self._shown:
             self._shown = study, spec
             self.results.mark_stale()
+            self._offer_outlets(False)
             self._compute(study, spec)
+
+    def stop(self) -> None:
+        """Drop unfinished work, which starts again when the page is next shown."""
+        if self.runner.busy:
+            self.runner.cancel()
+            self._forget()
 
     def _compute(self, study: Study, spec: ChartSpec) -> None:
         raise NotImplementedError
@@ -48,6 +60,12 @@ class ResultsPage(QWidget):
 
     def _show(self, table: ResultTable) -> None:
         self.results.show_table(table)
+        self._offer_outlets(bool(table.rows))
+
+    def _offer_outlets(self, offered: bool) -> None:
+        """A table that is out of date or unfinished must not end up in a paper."""
+        for outlet in self._outlets:
+            outlet.setEnabled(offered)
 
     def _forget(self) -> None:
         self._shown = None
@@ -77,10 +95,19 @@ class MeasuresPage(ResultsPage):
             return study_table(analysis_of(study, spec), rows, quick)
 
         def go_on(observed: ResultTable) -> None:
-            self._show(observed)
+            self.results.show_table(observed)
             self._start(lambda: table(quick=False), self._show)
 
         self._start(lambda: table(quick=True), go_on)
+
+
+class DifferencesPage(ResultsPage):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Difference between each pair of conditions")
+        self._lay_out(below=TextLabel(EXPLANATION, muted=True))
+
+    def _compute(self, study: Study, spec: ChartSpec) -> None:
+        self._start(lambda: pairs_table(differences(analysis_of(study, spec))), self._show)
 
 
 class TestsPage(ResultsPage):
@@ -92,21 +119,19 @@ class TestsPage(ResultsPage):
         self._row = 0
         self.sentence = TextLabel()
         self.copy_button = button("Copy sentence", self._copy, "The chosen test, for a paper")
+        self._outlets.append(self.copy_button)
         self._buttons.insertWidget(2, self.copy_button)
         self.results.row_chosen.connect(self._choose)
         self._lay_out(below=self.sentence)
 
     def _compute(self, study: Study, spec: ChartSpec) -> None:
-        self.copy_button.setEnabled(False)
-        self.sentence.setEnabled(False)
+        self.sentence.show_text("")
         self._start(lambda: study_tests(analysis_of(study, spec)), self._show)
 
     def _show(self, table: ResultTable) -> None:
         super()._show(table)
         self._sentences = list(table.row_help)
         self._choose(self._row if self.results.view.currentIndex().isValid() else 0)
-        self.sentence.setEnabled(True)
-        self.copy_button.setEnabled(bool(self._sentences))
 
     def _choose(self, index: int) -> None:
         self._row = index

@@ -15,7 +15,7 @@ from misheard.gui.document import Document
 from misheard.gui.panels.panel import NeedsError, Panel
 from misheard.gui.panels.study.choices import Choices, choose
 from misheard.gui.panels.study.factor_table import FactorsPage
-from misheard.gui.panels.study.pages import MeasuresPage, ResultsPage, TestsPage
+from misheard.gui.panels.study.pages import DifferencesPage, MeasuresPage, TestsPage
 from misheard.gui.widgets.controls import STRETCH, LabelChoice, boxed, column, row, splitter
 
 _CHARTS = {
@@ -33,11 +33,12 @@ class StudyPanel(Panel):
         super().__init__(document)
         self.choices = Choices(document)
         self.tests, self.table = TestsPage(document), MeasuresPage(document)
-        self.factors = FactorsPage(document)
+        self.differences, self.factors = DifferencesPage(document), FactorsPage(document)
         self.pages = QTabWidget(documentMode=True)
         self.pages.setAccessibleName("Tables of the study")
         self.pages.addTab(self.tests, "Tests")
         self.pages.addTab(self.table, "Measures")
+        self.pages.addTab(self.differences, "Differences δ")
         self.pages.addTab(self.factors, "Factors")
         self.stimulus = LabelChoice("Stimulus")
         self.views = {kind: ChartView(document) for kind in _CHARTS}
@@ -70,9 +71,12 @@ class StudyPanel(Panel):
             )
         self.choices.follow()
         options = self.choices.options
-        if isinstance(page := self.pages.currentWidget(), ResultsPage):
-            page.show_spec(ChartSpec("", (), dict(options)))
-        else:
+        for page in (self.tests, self.table, self.differences):
+            if page is self.pages.currentWidget():
+                page.show_spec(ChartSpec("", (), dict(options)))
+            else:
+                page.stop()
+        if self.pages.currentWidget() is self.factors:
             self.factors.follow()
         numbers = level_numbers(self.document.study.factors.get(str(options["across"]), ()))
         with QSignalBlocker(self.charts):
