@@ -37,7 +37,7 @@ class _Header(msgspec.Struct):
     version: int
 
 
-class _Matrix(msgspec.Struct, omit_defaults=True):
+class _Matrix(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     stimuli: tuple[str, ...]
     responses: tuple[str, ...]
@@ -78,6 +78,8 @@ _Stored: Any = msgspec.defstruct(
     + [(field.name, field.type, field.default) for field in _PLAIN_FIELDS],
     bases=(_Header,),
     omit_defaults=True,
+    # A key that is not known would be dropped at the next save.
+    forbid_unknown_fields=True,
 )
 
 
