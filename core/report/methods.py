@@ -94,7 +94,7 @@ def of_measures(study: Study, without: Sequence[str]) -> list[str]:
             f"In {_matrices(specified)}, the correct responses were specified, rather than "
             "taken from the labels alone.": specified,
             f"For {_matrices(shares)}, percentages or proportions were used as given, without "
-            "intervals or tests.": shares,
+            "intervals or chance levels.": shares,
             f"Matrices with {listing(without, 20)} were not compared or tested.": without,
         }
     )
@@ -113,7 +113,9 @@ def of_estimates(found: Mapping[ConfusionMatrix, Estimates]) -> list[str]:
             "for response bias; ε was given an interval but no correction.": True,
             "For pooled matrices, the intervals were widened to Student’s t times the jackknife "
             "standard error (on a log scale for d), leaving out one listener or matrix at a "
-            "time.": any(len(matrix.parts) > 1 for matrix, _ in made),
+            "time, and extended by the jackknife’s estimate of bias.": any(
+                len(matrix.parts) > 1 for matrix, _ in made
+            ),
         }
     )
 
@@ -135,10 +137,9 @@ def of_comparisons(
             ): True,
             f"The chance level of δ and its p came from {deals} of each stimulus’s errors among "
             "the matrices, each keeping its number of errors.": chances,
-            "Between pools, listeners were also permuted (within listener where paired), with the "
-            "Pearson X² of the errors as the statistic, and the larger p is reported.": not all(
-                fixed
-            ),
+            "Between pools, listeners were also permuted (within listener where paired), with a "
+            "Pearson X² of the errors as the statistic, rare confusions being down-weighted, "
+            "and the larger p is reported.": not all(fixed),
             "Without data by listener, p applies to the listeners tested only.": any(fixed),
             "Pairwise p values were Holm-adjusted (Holm, 1979).": is_adjusted,
         }
@@ -154,11 +155,8 @@ def of_tests(made: Sequence[tuple[Analysis, ResultTable]]) -> list[str]:
             symbols = listing(dict.fromkeys(str(row["measure"]) for row in table.records()))
             within = f" within each level of “{analysis.split}”" if analysis.split else ""
             unit = f"“{listing(analysis.units)}”" if analysis.units else "the matrix"
-            others = set(factors_of(analysis.matrices)) - {
-                analysis.across,
-                analysis.split,
-                analysis.unit,
-            }
+            chosen = {analysis.across, analysis.split, analysis.unit}
+            others = set(factors_of(analysis.matrices)) - chosen
             summed = ", summed over the other factors" if others and analysis.units else ""
             sentences.append(
                 f"The levels of “{analysis.across}” were compared{within} on {symbols} by "

@@ -73,12 +73,8 @@ def comparisons_section(plan: Plan) -> Section:
         found = None if plan.seed is None else chance.chance(matrices, weights, plan.seed)
         chances += [found] if found and found.values else []
         explained = [chance.EXPLANATION] if found and found.values else []
-        if plan.for_print:
-            table = summary.comparison_sheet(comparison, found)
-        else:
-            table = _comparison_numbers(
-                summary.comparison_sheet(comparison, found), comparison, found
-            )
+        sheet = summary.comparison_sheet(comparison, found)
+        table = sheet if plan.for_print else _comparison_numbers(sheet, comparison, found)
         tables.append(_noted(table, f"Comparison of {title}", explained))
         if pairs:
             tables.append(_noted(summary.pairs_table(pairs), f"Pairs of {title}", []))
@@ -129,16 +125,14 @@ def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
     for factor in plan.conditions:
         with suppress(MisheardError):  # The plan has remarked on it.
             yield f"the levels of “{factor}”", pools_by(plan.included, factor, plan.unit)
-    if not plan.conditions and 2 <= len(plan.included) <= _MOST_COMPARED:
+    if plan.conditions:
+        return
+    if 2 <= len(plan.included) <= _MOST_COMPARED:
         yield "the matrices", plan.included
     # Pools that share a matrix are not independent samples.
     members = [m.name for pool in study.pools for m in pool.sources(study.matrices)]
     own = [pool for pool in plan.pools if pool.name in study.by_name]
-    if (
-        not plan.conditions
-        and 2 <= len(own) <= _MOST_COMPARED
-        and len(set(members)) == len(members)
-    ):
+    if 2 <= len(own) <= _MOST_COMPARED and len(set(members)) == len(members) and not plan.without:
         yield "the pools", own
 
 
