@@ -19,6 +19,11 @@ def level_key(factor: str, level: str) -> str:
     return f"{factor}={level}"
 
 
+def level_title(factor: str, level: str) -> str:
+    """A word stands alone, but a bare number or letter needs its factor's name."""
+    return level if len(level) > 2 and level[0].isalpha() else f"{factor} {level}"
+
+
 def with_levels(study: Study, levels: Mapping[str, Mapping[str, str]]) -> Study:
     """New levels, by matrix name and factor. An empty one takes the factor off that matrix."""
     changed = [
@@ -84,7 +89,7 @@ def level_pools(study: Study, factors: list[str]) -> list[Pool]:
     wheres = (dict(zip(factors, levels, strict=True)) for levels in grouped(study, factors))
     existing = [pool.where for pool in study.pools]
     return [
-        Pool(", ".join(f"{factor} {level}" for factor, level in where.items()), where=where)
+        Pool(", ".join(level_title(*level) for level in where.items()), where=where)
         for where in wheres
         if all(where.values()) and where not in existing
     ]

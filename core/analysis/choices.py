@@ -107,7 +107,8 @@ def analysis_of(study: Study, spec: ChartSpec) -> Analysis:
         if without.isdisjoint(level_key(*level) for level in matrix.factors.items())
     )
     ids = listed(options.get("measures", ())) or DEFAULT_MEASURES
-    chosen = _briefly_named([find_quantity(study, id) for id in ids])
+    found = [find_quantity(study, id) for id in ids]
+    chosen = _briefly_named(list({q.definition.id: q for q in found}.values()))
     observed = options.get("observed") in (True, "true")
     analysis = Analysis(matrices, chosen, across, split, unit, observed, study.seed)
     if not analysis.groups:

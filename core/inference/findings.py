@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from misheard.core.factors import level_title
 from misheard.core.inference.contrasts import Contrast, Contrasts
 from misheard.core.inference.correlation import Correlation
 from misheard.core.inference.matching import Matching
@@ -115,7 +116,7 @@ def _plural(unit: Sequence[str]) -> str:
 
 def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str) -> str:
     subject = _subject(tests.definition, among)
-    first, second = (_level(tests.across, level) for level in pair.levels)
+    first, second = (level_title(tests.across, level) for level in pair.levels)
     if pair.medians is None:
         return f"{subject} could not be tested between {first} and {second}."
     medians = " and ".join(show(median, tests.definition.style) for median in pair.medians)
@@ -185,11 +186,6 @@ def _subject(definition: Definition, among: str) -> str:
     if len(definition.symbol.split()) == 1:
         name += f" ({definition.symbol})"
     return f"For {among}, {name}" if among else name[:1].upper() + name[1:]
-
-
-def _level(factor: str, level: str) -> str:
-    """A bare number or letter needs its factor's name."""
-    return level if len(level) > 2 and level[0].isalpha() else f"{factor} {level}"
 
 
 def _among(title: str, among: str) -> str:

@@ -1,7 +1,7 @@
 """Pools as they would be if their listeners had been assigned to them at random."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import factorial, prod
 
 import numpy as np
@@ -63,4 +63,7 @@ def listeners_of(pools: Sequence[ConfusionMatrix]) -> Listeners | None:
     names = np.array([part.name for part in parts])
     _, listener, repeats = np.unique(names, return_inverse=True, return_counts=True)
     recurs = (repeats[listener] > 1) & (names != "")
-    return Listeners(sample_of(parts), pool, np.where(recurs, listener + 1, 0))
+    # The pools go first so that their labels hold, even those of a part that is empty.
+    sample = sample_of([*pools, *parts])
+    sample = replace(sample, counts=sample.counts[len(pools) :])
+    return Listeners(sample, pool, np.where(recurs, listener + 1, 0))

@@ -21,7 +21,9 @@ class FromNamesDialog(ChangeDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, document, "Take factors from names", "Fill in")
         names = [matrix.name for matrix in document.study]
-        self.template = QLineEdit(suggest_file_template(names) or "{condition}")
+        suggested = suggest_file_template(names)
+        is_guess = suggested in ("", "{listener}")
+        self.template = QLineEdit("{listener} {condition}" if is_guess else suggested)
         self.template.setAccessibleName("Pattern of the names")
         about = (
             f"Write a name such as “{names[0]}” with a factor in braces for each part that varies."

@@ -9,7 +9,7 @@ from scipy import stats
 from misheard.core import ConfusionMatrix, chance, compare
 from misheard.core.inference.cells import differing_cells
 from misheard.core.inference.chance import ONE_DEAL, THESE_LISTENERS
-from misheard.core.pools import pools_by
+from misheard.core.pools import pools_by, summed
 from support import published
 
 HUANG = [published("huang-1991-isolated"), published("huang-1991-in-context")]
@@ -112,6 +112,12 @@ def test_cells_get_fishers_p_with_holms_adjustment():
 def test_cells_differ_between_pools_whose_listeners_agree():
     found = differing_cells(pools([(9, 1)] * 8, [(1, 1)] * 8, paired=True))
     assert np.argwhere(found.differ).tolist() == [[0, 1]]
+
+
+def test_an_empty_listener_with_labels_of_their_own_does_no_harm():
+    first, second = pools([(9, 1)] * 8, [(1, 1)] * 8, paired=True)
+    first = summed((*first.parts, ConfusionMatrix([[0]], "a", "a")), "a")
+    assert np.argwhere(differing_cells([first, second]).differ).tolist() == [[0, 1]]
 
 
 def test_cells_of_percentages_are_not_tested():

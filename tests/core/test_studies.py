@@ -133,7 +133,7 @@ def test_few_speakers_get_a_bar_each_beside_the_pool():
 
 
 def test_many_listeners_are_dots():
-    (plot,) = charts("by-condition", made(10), measures="error_rate")
+    (plot,) = charts("by-condition", made(10), measures="error_rate,error_rate")
     assert [(layer.form, len(layer.y)) for layer in plot.layers] == [("points", 30), ("points", 3)]
 
 
