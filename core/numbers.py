@@ -15,6 +15,7 @@ NumberStyle = Literal["text", "count", "percent", "decimal2", "decimal3", "p"]
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _COMMA_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．％", "0123456789.%")
 _GROUPING = r"[ '’\u00a0\u2009\u202f]"
 _PRINTED = re.compile(
     r"(?:\*\*|[(\[])?"
@@ -58,7 +59,7 @@ class Printed(NamedTuple):
 
 def printed_number(text: str) -> Printed | None:
     """The number in `1 234`, `82,5%`, `12*`, `(12)` or `12 (4%)`. Of two, the count is taken."""
-    match = _PRINTED.fullmatch(text) if len(text) < 60 else None
+    match = _PRINTED.fullmatch(text.translate(_FULL_WIDTH)) if len(text) < 60 else None
     if match is None:
         return None
     digits, percent, aside = (

@@ -15,7 +15,8 @@ from misheard.core.numbers import is_cell_mark, is_printed_number
 # Anything longer is a log, whose words are simply its cells.
 _MOST_LINES = 20_000
 _WORD = re.compile(
-    r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)|(?:row|column) totals?)(?!\S)"
+    r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)"
+    r"|(?:row|column) totals?)(?!\S)"
     r"|\d[\d.,]*(?: ?%)? \((?:n ?= ?)?[\d.,]+ ?%?\)|\d[\d.,]* %(?! ?[a-zA-Z])"
     r'|"[^"\s][^"]{0,40}(?<!\s)"(?!\S)|(?:\S|(?<=\d)[\u2009\u202f](?=\d{3}))+'
 )
@@ -209,9 +210,9 @@ def _corner_size(heads: list[_Word], labels: set[str], most_values: int) -> int:
     texts = [word.text for word in heads]
     first_label = next((at for at, text in enumerate(texts) if label_key(text) in labels), None)
     for size in range(min(len(texts) - 2, 5), 0, -1):
-        if axis_words(" ".join(texts[:size])) or axis_words(texts[size - 1]):
-            if first_label is None or first_label >= size:
-                return size
+        is_axis_title = axis_words(" ".join(texts[:size])) or axis_words(texts[size - 1])
+        if is_axis_title and (first_label is None or first_label >= size):
+            return size
     spare = max(len(texts) - most_values, 0)
     return spare if first_label is None else min(spare, first_label)
 

@@ -96,7 +96,7 @@ def _text_sheets(open_text: Callable[[], TextIO], lines: int) -> list[Sheet]:
         return [eprime_sheet(open_text())]
     if start.lstrip().startswith("<") and re.search(r"<(table|html)\b", start, re.IGNORECASE):
         return _html_sheets(open_text().read())
-    if "\\begin{" in start or len(re.findall(r"(?m)^[^&\n]*&.*\\\\", start)) > 1:
+    if "\\begin{" in start or 1 < len(re.findall(r"\\\\(?!\S)", start)) <= start.count("&"):
         from misheard.core.formats.latex_source import latex_sheets
 
         return latex_sheets(open_text().read())

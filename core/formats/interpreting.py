@@ -12,11 +12,12 @@ from misheard.core.formats.log_header import (
     likely_header,
     log_header,
 )
+from misheard.core.formats.logs import Log
 from misheard.core.formats.options import ReadOptions, named_like
 from misheard.core.formats.sheet import Area, Sheet
 from misheard.core.formats.sources import Source
 from misheard.core.formats.templates import Template
-from misheard.core.formats.trials import Log, count_log
+from misheard.core.formats.trials import count_log
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Study
 from misheard.core.table import COLUMNS
@@ -178,6 +179,8 @@ def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
         )
     rows = listing(str(row + 1) for row in stray)
     notes = [f"Numbers outside the table were not read, in row {rows}."] if stray else []
+    # Corners that differ from table to table are their titles.
+    corners = {layout.corner for layout in layouts}
     tables = []
     for layout in progress.tracked(layouts):
         if options.stimulus and not named_like(options.stimulus, layout.headings.values()):
@@ -186,6 +189,8 @@ def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
             )
         for found in build(sheet, layout, options):
             matrix = mapped(found.matrix, options.map)
+            if len(corners) > 1 and not matrix.name:
+                matrix = replace(matrix, name=layout.corner)
             matrix = replace(matrix, notes=(*matrix.notes, *notes)) if notes else matrix
             tables.append(replace(found, matrix=matrix))
     return tables

@@ -38,18 +38,20 @@ _STYLES = re.compile(
 _ASIDE = 0xF0000
 _RESTORED = {_ASIDE + code: code for code in range(128)}
 _ESCAPES = {"textbackslash": "\\", "backslash": "\\", "textasciitilde": "~", "textasciicircum": "^"}
+# fmt: off
 _SYMBOLS = {
-    **{"textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"', "cdot": "·"},
-    **{"Sigma": "Σ", "sum": "Σ", "rightarrow": "→", "downarrow": "↓", "dag": "†", "dagger": "†"},
-    **{"textendash": "–", "textemdash": "—", "theta": "θ", "beta": "β", "chi": "χ"},
-    **{"ae": "æ", "oe": "œ", "o": "ø", "aa": "å", "dh": "ð", "ng": "ŋ", "texttheta": "θ"},
-    **{"textschwa": "ə", "textepsilon": "ɛ", "textopeno": "ɔ", "textturnv": "ʌ", "textsci": "ɪ"},
-    **{"textupsilon": "ʊ", "textscripta": "ɑ", "textturnscripta": "ɒ", "textturna": "ɐ"},
-    **{"textrevepsilon": "ɜ", "textrhookrevepsilon": "ɝ", "textrhookschwa": "ɚ", "textscy": "ʏ"},
-    **{"textesh": "ʃ", "textyogh": "ʒ", "textteshlig": "ʧ", "textdyoghlig": "ʤ", "textbari": "ɨ"},
-    **{"textglotstop": "ʔ", "textturnr": "ɹ", "textfishhookr": "ɾ", "textgamma": "ɣ"},
-    **{"textscriptg": "ɡ", "textlengthmark": "ː", "textbaru": "ʉ", "textturnm": "ɯ"},
+    "textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"', "cdot": "·",
+    "Sigma": "Σ", "sum": "Σ", "rightarrow": "→", "downarrow": "↓", "dag": "†", "dagger": "†",
+    "textendash": "–", "textemdash": "—", "theta": "θ", "beta": "β", "chi": "χ",
+    "ae": "æ", "oe": "œ", "o": "ø", "aa": "å", "dh": "ð", "ng": "ŋ", "texttheta": "θ",
+    "textschwa": "ə", "textepsilon": "ɛ", "textopeno": "ɔ", "textturnv": "ʌ", "textsci": "ɪ",
+    "textupsilon": "ʊ", "textscripta": "ɑ", "textturnscripta": "ɒ", "textturna": "ɐ",
+    "textrevepsilon": "ɜ", "textrhookrevepsilon": "ɝ", "textrhookschwa": "ɚ", "textscy": "ʏ",
+    "textesh": "ʃ", "textyogh": "ʒ", "textteshlig": "ʧ", "textdyoghlig": "ʤ", "textbari": "ɨ",
+    "textglotstop": "ʔ", "textturnr": "ɹ", "textfishhookr": "ɾ", "textgamma": "ɣ",
+    "textscriptg": "ɡ", "textlengthmark": "ː", "textbaru": "ʉ", "textturnm": "ɯ",
 }
+# fmt: on
 # The shortcut characters of the tipa package (Fukui 2004, TIPA manual, section 3.2.1).
 _TIPA = str.maketrans(
     ':;"0123456789@ABCDEFGHIJKLMNOPQRSTUVWXYZ', "ːˑˈʉɨʌɜɥɐɒɤɵɘəɑβɕðɛɸɣɦɪʝʁʎɱŋɔʔʕɾʃθʊʋɯχʏʒ"

@@ -1,11 +1,20 @@
 """Whether a sheet is a log of trials, and what its columns are called."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from misheard.core.errors import MisheardError
-from misheard.core.formats.options import ReadOptions, named_like
+from misheard.core.formats.options import ONE_EACH, ReadOptions, named_like
 from misheard.core.formats.sheet import Grid, Sheet
-from misheard.core.formats.vocabulary import BOOKKEEPING, RESPONSE, STIMULUS, Words, label_key
+from misheard.core.formats.vocabulary import (
+    BOOKKEEPING,
+    COUNT,
+    LISTENER,
+    RESPONSE,
+    STIMULUS,
+    Words,
+    label_key,
+)
 from misheard.core.numbers import is_printed_number
 from misheard.core.text import clean_text, listing
 
@@ -76,6 +85,36 @@ def likely_header(sheet: Sheet) -> Header | None:
                 return _header(head, row)
             found = found or _header(head, row)
     return found
+
+
+def check_for_counts(
+    sheet: Sheet, header: Header, used: Collection[object], has_repeats: bool
+) -> None:
+    """Refuse to read a list of cells and their counts as one trial a row."""
+    names = header.names
+    if any(name in BOOKKEEPING for name in names):
+        return
+    rows = [row for row in sheet.head[header.row + 1 :] if any(row)]
+    numeric = [
+        place
+        for place, name in enumerate(names)
+        if name
+        and place not in used
+        and name not in LISTENER
+        and 2 * sum(is_printed_number(row[place]) for row in rows) > len(rows)
+    ]
+    named = [place for place in numeric if names[place] in COUNT]
+    if named and has_repeats:
+        # Pairs may return once for each condition.
+        others = [place for place, name in enumerate(names) if name and place not in named]
+        tally = sheet.tally(others, header.row, len(names))
+        has_repeats = any(times > 1 for cells, times in tally if any(cells))
+    if numeric and not has_repeats:
+        name = names[(named or numeric)[-1]]
+        raise MisheardError(
+            f"No row repeats, so the column “{name}” may hold counts. Name it (--count {name}), "
+            f"or say that each row is one trial (--count {ONE_EACH})."
+        )
 
 
 def _header(head: Grid, row: int) -> Header:

@@ -39,7 +39,7 @@ def read_praat(content: bytes) -> list[ConfusionMatrix | Sheet]:
 
 
 def encode_confusions(matrices: Sequence[ConfusionMatrix]) -> bytes:
-    """A Confusion file, or a Collection if there are several. Praat keeps labels and counts only."""
+    """A Confusion file, or a Collection of several. Praat keeps only labels and counts."""
     lines = ['File type = "ooTextFile"']
     if len(matrices) == 1:
         lines += ['Object class = "Confusion"', "", *_confusion_lines(matrices[0])]

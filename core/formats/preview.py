@@ -10,11 +10,11 @@ from misheard.core.formats.cells import about
 from misheard.core.formats.finding.blanks import Doubt, UnplacedError
 from misheard.core.formats.interpreting import Reading, interpret
 from misheard.core.formats.log_header import ColumnsNeededError, Header, likely_header, log_header
+from misheard.core.formats.logs import Log
 from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.reading import finish, join, labels_for
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.sources import Source, open_source
-from misheard.core.formats.trials import Log
 from misheard.core.study import Study
 
 _MOST_ROWS_SHOWN = 3_000

@@ -11,9 +11,9 @@ from misheard.core import limits, progress
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import about
 from misheard.core.formats.interpreting import Reading, Result, interpret, mapped
+from misheard.core.formats.logs import shared_labels
 from misheard.core.formats.options import ReadOptions, named_like, passes
 from misheard.core.formats.sources import PASTED, Paths, Source, files_in, open_source
-from misheard.core.formats.trials import shared_labels
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Study
@@ -68,13 +68,14 @@ def finish(reading: Reading, labels: list[tuple[Labels, Labels]], options: ReadO
     for result in reading.results:
         found = result.log.matrices(*next(sides)) if result.log else result.matrices
         for matrix in found:
-            name = _name(source, result, matrix, len(reading.results) > 1)
+            name = _name(source, result, matrix, len(reading.results) > 1 or bool(options.sheet))
             factors = {**result.factors, **matrix.factors}
             notes = (*matrix.notes, *reading.notes)
             made.append(
                 _adjusted(replace(matrix, name=name, factors=factors, notes=notes), options)
             )
     study = replace(study, matrices=()).add(*given, *made) if given or made else study
+    study = _with_spelling_notes(study)
     return study.remove(*(matrix for matrix in study if not _is_wanted(matrix, options)))
 
 
@@ -138,6 +139,19 @@ def _adjusted(matrix: ConfusionMatrix, options: ReadOptions) -> ConfusionMatrix:
     if options.correct == "diagonal":
         matrix = matrix.with_correct(np.eye(*matrix.counts.shape, dtype=bool))
     return matrix
+
+
+def _with_spelling_notes(study: Study) -> Study:
+    """Levels such as Quiet and quiet are kept apart, but are probably a slip."""
+    for factor, levels in study.factors.items():
+        spellings: dict[str, list[str]] = {}
+        for level in levels:
+            spellings.setdefault(level.casefold().rstrip("."), []).append(level)
+        for alike in (alike for alike in spellings.values() if len(alike) > 1):
+            note = f"The levels {listing(alike)} of “{factor}” differ only in spelling."
+            noted = (m for m in study if m.factors.get(factor) in alike)
+            study = study.update(*(replace(m, notes=(*m.notes, note)) for m in noted))
+    return study
 
 
 def _is_wanted(matrix: ConfusionMatrix, options: ReadOptions) -> bool:

@@ -20,6 +20,7 @@ from misheard.core.formats.vocabulary import BOOKKEEPING, LISTENER, RESPONSE, ST
 # As PsychoPy, E-Prime, OpenSesame, Gorilla and jsPsych name them.
 _ANSWER = Words(".* (keys|resp|clicked name|response)|response .*|button pressed|key press|key")
 _CORRECT_ANSWER = Words(".*cresp|corr(ect)? ?(ans|answer|key|resp|response)?|answer")
+_PHASE = Words("procedure( .*)?|phase|block( ?type)?|display|task")
 # Columns that tell trials from other screens, and the values that trials have there.
 _TRIAL_ROWS = {
     "Zone Type": "response_.*",
@@ -46,6 +47,9 @@ def suggest_for_log(columns: Columns) -> ReadOptions:
         for value in dict.fromkeys(columns[name])
         if re.fullmatch(trials, value)
     ]
+    for name in filter(_PHASE.__contains__, columns):
+        practice = [value for value in dict.fromkeys(columns[name]) if "prac" in value.casefold()]
+        where += [Filter(name, value, keep=False) for value in practice]
     values = {name: _labels(columns, name, where) for name in columns if name not in BOOKKEEPING}
     varied = [name for name, labels in values.items() if len(labels) > 1]
     answers = [n for n in varied if (n in RESPONSE or n in _ANSWER) and n != "ANSWER"]

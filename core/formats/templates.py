@@ -36,7 +36,8 @@ class Template:
     def split(self, path: str) -> dict[str, str] | None:
         """The text of each field, or None if the name doesn't fit."""
         name = "/".join(re.split(r"[/\\]", path)[-self._depth :])[-250:]
-        for text in (_ENDING.sub("", name), name, path[-250:]):
+        # A backslash may belong to an X-SAMPA label, and not to a folder.
+        for text in (_ENDING.sub("", name), name, name if "/" in path else path[-250:]):
             if found := self._parser.parse(text):
                 return {field: text[slice(*found.spans[field])] for field in self.fields}
         return None

@@ -1,102 +1,29 @@
 """Logs with a row for each trial, or for each cell, counted into matrices."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-
-import numpy as np
 
 from misheard.core import limits
 from misheard.core.errors import MisheardError
-from misheard.core.formats.log_header import Header
+from misheard.core.formats.log_header import Header, check_for_counts
+from misheard.core.formats.logs import NO_RESPONSE, Log, Pairs
 from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions, named_like, passes
 from misheard.core.formats.sheet import Sheet, Unusable, column_name
 from misheard.core.formats.templates import Template
-from misheard.core.formats.vocabulary import BOOKKEEPING, COUNT, LISTENER, RESPONSE, STIMULUS
-from misheard.core.labels import Labels, clean_label, match_labels
-from misheard.core.matrix import ConfusionMatrix
-from misheard.core.numbers import is_printed_number, parse_cell
+from misheard.core.formats.vocabulary import RESPONSE, STIMULUS
+from misheard.core.labels import clean_label
+from misheard.core.numbers import parse_cell
 from misheard.core.text import clean_text, counted, listing
 
-NO_RESPONSE = "no response"
 _UNANSWERED = frozenset({"", "?", "na", "nan", "none", "null", "n/a", "#n/a", "--undefined--"})
 # The factor that several response columns make.
 _COLUMN_FACTOR = "listener"
-
-Pairs = dict[tuple[str, str], float]
-
-
-@dataclass
-class Log:
-    """The counts of one sheet, before it is known which labels the rest of the batch has."""
-
-    header: Header
-    stimulus: str
-    response: str
-    factors: list[str]
-    # What each column that is read stands for.
-    uses: dict[int, str]
-    # For each combination of the factors' levels.
-    pairs: dict[tuple[str, ...], Pairs] = field(default_factory=dict)
-    skipped: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    stimuli: dict[str, None] = field(default_factory=dict)
-    responses: dict[str, None] = field(default_factory=dict)
-    # The responses as they were logged, before any were mapped to labels.
-    keys: dict[str, None] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-    def matrices(self, stimuli: Labels, responses: Labels) -> Iterator[ConfusionMatrix]:
-        limits.CELLS.check(len(self.pairs) * len(stimuli) * len(responses))
-        rows, columns = ({label: at for at, label in enumerate(s)} for s in (stimuli, responses))
-        for levels, pairs in self.pairs.items():
-            counts = np.zeros((len(rows), len(columns)))
-            counts[[rows[s] for s, _ in pairs], [columns[r] for _, r in pairs]] = [*pairs.values()]
-            notes = list(self.notes)
-            if skipped := self.skipped[levels]:
-                notes.append(f"Left out: {counted(skipped, 'unanswered trial')}.")
-            factors = dict(zip(self.factors, levels, strict=True))
-            yield ConfusionMatrix(counts, stimuli, responses, factors=factors, notes=tuple(notes))
 
 
 def count_log(sheet: Sheet, header: Header, options: ReadOptions, known: Sequence[str]) -> Log:
     """`known` are the factors that the file's name gives, which need no column."""
     return _Counter(sheet, header, options, known).count()
-
-
-def shared_labels(logs: Sequence[Log]) -> list[tuple[Labels, Labels]]:
-    """The stimuli and responses for each log. Logs of one experiment get the same."""
-    experiments: list[tuple[dict[str, None], dict[str, None]]] = []
-    places = []
-    for log in logs:
-        for stimuli, responses in experiments[-20:]:
-            is_same = 2 * len(stimuli.keys() & log.stimuli) > min(len(stimuli), len(log.stimuli))
-            most = max(len(stimuli | log.stimuli), len(responses | log.responses))
-            if is_same and 2 * most <= limits.LABELS.most:
-                break
-        else:
-            stimuli, responses = {}, {}
-            experiments.append((stimuli, responses))
-        stimuli |= log.stimuli
-        responses |= log.responses
-        places.append((stimuli, responses))
-    return [_squared(tuple(stimuli), tuple(responses)) for stimuli, responses in places]
-
-
-@lru_cache(maxsize=32)
-def _squared(stimuli: Labels, given: Labels) -> tuple[Labels, Labels]:
-    """Responses in the order of the stimuli, with those that nobody chose, and then the others."""
-    partners = match_labels(stimuli, given)
-    was_offered = 2 * partners.count(None) <= len(partners)
-    ordered = [
-        stimulus if partner is None else given[partner]
-        for stimulus, partner in zip(stimuli, partners, strict=True)
-        if partner is not None or was_offered
-    ]
-    responses = sorted(dict.fromkeys([*ordered, *given]), key=lambda label: label == NO_RESPONSE)
-    return stimuli, tuple(responses)
 
 
 @lru_cache(maxsize=10_000)
@@ -170,13 +97,16 @@ class _Counter:
                 if is_blank and not (key in keys and response):
                     response = NO_RESPONSE if self.options.unanswered == "error" else ""
                 if not response:
-                    log.skipped[levels] += count  # type: ignore[assignment]
+                    log.skipped[levels] = log.skipped.get(levels, 0) + count
                     continue
                 kept = log.pairs.setdefault(levels, {})
                 kept[stimulus, response] = kept.get((stimulus, response), 0) + count
         self._order_labels(renamed, keys)
         self._check_something_is_left(bool(raw))
-        self._check_for_counts()
+        if not self.options.count:
+            used = {self.stimulus, *self.responses, *self.homes.values()}
+            has_repeats = any(n > 1 for pairs in log.pairs.values() for n in pairs.values())
+            check_for_counts(self.sheet, self.header, used, has_repeats)
         return log
 
     def _tally(self) -> dict[tuple[str, ...], Pairs]:
@@ -285,40 +215,3 @@ class _Counter:
         raise MisheardError(
             f"No row has {listing(rules)} (--where)." if rules else "It has no trials."
         )
-
-    def _check_for_counts(self) -> None:
-        """Refuse to read a list of cells as one trial a row."""
-        names = self.header.names
-        if self.options.count or any(name in BOOKKEEPING for name in names):
-            return
-        used = {self.stimulus, *self.responses, *self.homes.values()}
-        rows = [row for row in self.sheet.head[self.header.row + 1 :] if row[self.stimulus]]
-        numeric = [
-            place
-            for place, name in enumerate(names)
-            if name
-            and place not in used
-            and name not in LISTENER
-            and 2 * sum(is_printed_number(row[place]) for row in rows) > len(rows)
-        ]
-        named = [place for place in numeric if names[place] in COUNT]
-        if not numeric:
-            return
-        if named:
-            others = [p for p, name in enumerate(names) if name and (p not in numeric or p in used)]
-            others += [
-                p for p in numeric if p not in named and len({r[p] for r in rows}) < len(rows) / 3
-            ]
-            most = max(
-                n
-                for cells, n in self.sheet.tally(others, self.header.row, len(names))
-                if any(cells)
-            )
-        else:
-            most = max(math.ceil(n) for pairs in self.log.pairs.values() for n in pairs.values())
-        if most == 1:
-            name = names[(named or numeric)[-1]]
-            raise MisheardError(
-                f"No pair of stimulus and response repeats, so the column “{name}” may hold counts. "
-                f"Name it (--count {name}), or say that each row is one trial (--count {ONE_EACH})."
-            )

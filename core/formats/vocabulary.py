@@ -35,8 +35,10 @@ RESPONSE = Words(
 )
 # These can't be the name of a speech sound or a test word.
 TOTAL = Words(
-    r"((row|column|col|grand|response|stimulus) ?(total|sum)s?|totals?( (n|count|responses|trials))?"
-    r"|totaal|totale|totalt|totaux|gesamt|summe|summa|suma|somme|sums|σ|∑|合計|合计|总计|итого)( ?%)?"
+    r"((row|column|col|grand|response|stimulus) ?(total|sum)s?"
+    r"|totals?( (n|count|responses|trials))?"
+    r"|totaal|totale|totalt|totaux|gesamt|summe|summa|suma|somme|sums"
+    r"|σ|∑|合計|合计|总计|итого)( ?%)?"
 )
 # These can, so their sums must bear them out.
 PERHAPS_TOTAL = Words("sum|tot|all|som|n|t|trials|tokens|count|support")

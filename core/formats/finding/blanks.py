@@ -105,8 +105,8 @@ def restore_blanks(sheet: Sheet, layout: Layout) -> tuple[Grid, list[str]]:
     others = frozenset(sheet.loose or ()) - set(layout.rows)
     raise UnplacedError(
         f"Empty cells are missing from the {'row' if len(doubtful) == 1 else 'rows'} "
-        f"{listing(labels[row] or str(row + 1) for row in doubtful)}, and {cause}. Type 0 for each, "
-        "or slide the numbers into place in the import window.",
+        f"{listing(labels[row] or str(row + 1) for row in doubtful)}, and {cause}. "
+        "Type 0 for each, or slide the numbers into place in the import window.",
         Doubt(sheet.with_rows(grid, others), doubtful, tuple(layout.columns[:width])),
     )
 

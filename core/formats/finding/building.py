@@ -149,7 +149,8 @@ class _Builder:
         if side.sizes is not None and np.isfinite(sizes := numbers[:, side.sizes]).all():
             given = ",".join(map(cell_text, sizes if np.ptp(sizes) else sizes[:1]))
             self.notes.append(
-                f"“{labels[side.sizes]}” is not a category. If it gives the trials, they are {given}."
+                f"“{labels[side.sizes]}” was left out. If it gives the trials per row, enter "
+                f"{given} for them."
             )
 
     def _note_left_out(self, labels: list[str]) -> None:
@@ -182,7 +183,8 @@ def _checked_labels(cells: dict[str, str], line: str) -> tuple[str, ...]:
         if label in places:
             raise MisheardError(
                 f"The {line} label “{label}” occurs twice, in cells {places[label]} and {place}. "
-                "Each needs its own label. If a column tells conditions apart, name it (--by)."
+                "Each needs its own label. If a column tells conditions apart, name it (--by). If "
+                "this is a log of trials, name its columns (--stimulus, --response)."
             )
         places[label] = place
     return tuple(places)
@@ -230,9 +232,7 @@ def _oriented(matrix: ConfusionMatrix, captions: Captions, options: ReadOptions)
             f"{cause}. Say whether the rows are responses (--transpose) or stimuli (--no-transpose)."
         )
     if said and options.transpose is None:
-        notes.append(
-            "The table's own titles say that its rows are responses, so it was transposed."
-        )
+        notes.append("The titles say that the rows are responses, so the table was transposed.")
     elif by_column and not said:
         matrix = replace(matrix, holds="shares")
         notes.append("The columns add up to 100%, not the rows: these are shares of each response.")

@@ -7,7 +7,7 @@ from misheard.core.formats.finding.layout import Layout
 from misheard.core.formats.options import ReadOptions, named_like
 from misheard.core.formats.sheet import Grid
 from misheard.core.formats.vocabulary import TOTAL, axis_words
-from misheard.core.text import listing
+from misheard.core.text import clean_text, listing
 
 _UNNAMED = "condition"
 
@@ -70,7 +70,7 @@ def _side_levels(grid: Grid, layout: Layout, options: ReadOptions) -> dict[str, 
     for heading, cells in [*sides, ("", layout.sections)]:
         level, levels = "", {}
         for row in layout.rows:
-            text = cells.get(row, "")
+            text = clean_text(cells.get(row, ""))
             levels[row] = level = level if not text or text in TOTAL or axis_words(text) else text
         name = heading if heading and not axis_words(heading) else _UNNAMED
         if any(levels.values()):

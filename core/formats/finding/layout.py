@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from misheard.core import progress
+from misheard.core.formats.finding.margins import is_margin
 from misheard.core.formats.sheet import Area, Grid
 from misheard.core.formats.vocabulary import LISTENER, STIMULUS, axis_words, label_key
 from misheard.core.numbers import is_cell_mark, is_printed_number
@@ -14,6 +15,7 @@ from misheard.core.numbers import is_cell_mark, is_printed_number
 # A row's kinds of cell are kept as a string, so that rows can be searched and counted quickly.
 _EMPTY, _NUMBER, _MARK, _TEXT, _TAKEN = " nmtx"
 _RUN = re.compile("[nmt]{2,}")
+_GAP = re.compile("(?<=t) (?=t)")
 _CAPTION_ROWS = 6
 
 
@@ -38,6 +40,10 @@ class Layout:
     @property
     def text_columns(self) -> list[int]:
         return self.side_columns + ([] if self.label_column is None else [self.label_column])
+
+    @property
+    def corner(self) -> str:
+        return "" if self.label_column is None else self.headings.get(self.label_column, "")
 
     @property
     def area(self) -> Area:
@@ -81,6 +87,14 @@ def _mostly_among(keys: set[str], others: set[str]) -> bool:
     return len(keys & others) >= max(min(len(keys), len(others)) / 2, 1)
 
 
+def _rises(cells: list[str]) -> bool:
+    try:
+        steps = [float(cell.replace("−", "-")) for cell in cells]
+    except ValueError:
+        return False
+    return all(step < after for step, after in pairwise(steps))
+
+
 class _Finder:
     def __init__(self, grid: Grid, stimulus: str, factors: set[str]) -> None:
         self.grid, self.stimulus, self.factors = grid, stimulus, factors
@@ -90,7 +104,7 @@ class _Finder:
     def tables(self) -> Iterator[Layout]:
         for row in range(len(self.grid)):
             start = 0
-            while run := _RUN.search(self.kinds[row], start):
+            while run := _RUN.search(self._bridged(row), start):
                 progress.report()
                 layout = self._headed(row, *run.span()) or self._unheaded(row, *run.span())
                 start = run.end()
@@ -111,6 +125,14 @@ class _Finder:
             cells = {c: self.grid[row][c] for c in range(left, columns.stop) if kinds[c] != _EMPTY}
             found += [cells] if cells else []
         return found[:_CAPTION_ROWS]
+
+    def _bridged(self, row: int) -> str:
+        """A missing label doesn't end a header, if there are numbers under the gap."""
+        kinds = self.kinds[row]
+        if "t t" not in kinds:
+            return kinds
+        below = next(filter(str.strip, self.kinds[row + 1 : row + 4]), kinds)
+        return _GAP.sub(lambda gap: _TEXT if below[gap.start()] == _NUMBER else _EMPTY, kinds)
 
     def _headed(self, header: int, left: int, right: int) -> Layout | None:
         """The table under these cells, if they are its column labels."""
@@ -179,7 +201,9 @@ class _Finder:
             is_label = label_key(cells[first]) in labels and first <= left
             if self._repeats(cells, heads, left, right - shift):
                 break
-            if len(span.strip()) == 1 and kinds[first] == _TEXT and not is_label:
+            # A page number under the labels is no row either.
+            is_words = _TEXT in (kinds[first], self.kinds[last][first] if rows else "")
+            if len(span.strip()) == 1 and is_words and not is_label:
                 section = cells[first]
             elif _holds_values(kinds[left:right]) or (
                 is_label and (len(span.strip()) == 1 or _NUMBER in kinds[left + 1 : right])
@@ -212,15 +236,22 @@ class _Finder:
         if any(map(axis_words, cells[:4])) or cells[0].casefold() == self.stimulus:
             return not any(cells[0] == cell for cell in self._cells(left, rows))
         if kinds[0] == _TEXT and not self._is_text(left, rows):
-            return True
+            return self._could_label(cells[1:], left, rows)
         if len(set(cells)) < len(cells) and not self._is_periodic(cells):
             return False
-        if self._left_edge(row, left, rows) < left:
-            return True
+        if (edge := self._left_edge(row, left, rows)) < left:
+            return any(self._could_label(cells, column, rows) for column in range(edge, left))
         numbered = [str(number) for number in range(len(cells))]
         if cells == numbered and self._cells(left, rows)[: len(cells) - 1] == numbered[1:]:
             return True
         return self._lacks_corner(row, left, right, rows) and cells == self._cells(left, rows)
+
+    def _could_label(self, cells: list[str], stub: int, rows: list[int]) -> bool:
+        """Numbers head a table if they rise, or if its rows have words or the same numbers."""
+        numbers = [cell for cell in cells if _kind(cell) == _NUMBER]
+        labels = _keys(self._cells(stub, rows))
+        is_same = len(_keys(numbers) & labels) > 0.7 * min(len(numbers), len(labels))
+        return is_same or self._is_text(stub, rows) or _rises(numbers)
 
     @staticmethod
     def _is_periodic(cells: list[str]) -> bool:
@@ -279,9 +310,13 @@ class _Finder:
                 return column
             seen |= _keys(self._cells(column, rows))
         unheaded = [column for column in leading if column < left]
-        for column in [*texts, *reversed(unheaded), *leading[:1]]:
-            if _mostly_among(_keys(self._cells(column, rows)), heads):
-                return column
+        trailing = [column for column in list(headings)[-2:] if self._is_text(column, rows)]
+        keys = {
+            c: _keys(self._cells(c, rows)) for c in [*texts, *trailing, *unheaded, *leading[:1]]
+        }
+        best = max(keys, key=lambda column: len(keys[column] & heads), default=None)
+        if best is not None and _mostly_among(keys[best], heads):
+            return best
         if unheaded and not texts:
             return unheaded[-1]
         if texts:
@@ -290,24 +325,22 @@ class _Finder:
 
     def _names_rows(self, column: int, headings: dict[int, str], rows: list[int]) -> bool:
         """Whether a first column of numbers holds labels, such as the steps of a continuum."""
-        try:
-            steps = [float(cell.replace("−", "-")) for cell in self._cells(column, rows)]
-        except ValueError:
-            return True
-        is_rising = all(step < after for step, after in pairwise(steps))
+        is_rising = _rises(self._cells(column, rows))
         return is_rising or bool(axis_words(headings[column])) or len(rows) == len(headings) - 1
 
     def _sort_columns(self, layout: Layout) -> None:
         """Into values and side columns, stopping where the next table's labels start."""
         rows, label = layout.rows, layout.label_column
         labels = set() if label is None else _keys(self._cells(label, rows))
+        labels_are_last = label is not None and sum(c > label for c in layout.headings) < 2
         for column, heading in layout.headings.items():
             is_named = heading.casefold() in self.factors or heading in LISTENER
+            is_text = self._is_text(column, rows) and not is_margin(heading)
             if column == label:
                 continue
-            if label is not None and column < label:
+            if label is not None and column < label and not labels_are_last:
                 layout.side_columns.append(column)
-            elif label_key(heading) in labels or not (is_named or self._is_text(column, rows)):
+            elif label_key(heading) in labels or not (is_named or is_text):
                 if layout.columns and label is not None and heading == layout.headings[label] != "":
                     break
                 layout.columns.append(column)

@@ -106,7 +106,7 @@ def _share_of_sums(line: Floats, rest: Floats) -> float:
 
 def _are_shares(numbers: Floats) -> bool:
     sums = np.nansum(numbers, axis=1)
-    return any(np.median(np.abs(sums / whole - 1)) <= 0.03 for whole in (1, 100))
+    return sums.size > 0 and any(np.median(np.abs(sums / whole - 1)) <= 0.03 for whole in (1, 100))
 
 
 def _is_sizes(line: Floats, rest: Floats, label: str) -> bool:

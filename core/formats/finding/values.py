@@ -47,7 +47,7 @@ def read_values(cells: Grid, decimal: DecimalMark | None, typed: bool) -> Values
     whole = re.sub("[.,]", "", example)
     if "," in example and _has_plain_counts(digits):
         reading = readings["point"]
-        note = f"“{example}” was read as {whole}. If that is a decimal comma, say so (--decimal comma)."
+        note = f"“{example}” was read as {whole}. If the comma is decimal, say so (--decimal)."
         return Values(reading.numbers, reading.faults, printed, (note,))
     raise MisheardError(
         f"“{example}” could be {whole} or a number with three decimals. Say which is the decimal "

@@ -122,7 +122,7 @@ class ImportDialog(QDialog):
         settings = boxed(column(self.shared, self._forms, origin))
         settings.setFixedWidth(340)
         title = row(heading("Cells"), self.files, self.sheets, STRETCH, self._legend)
-        views = splitter({boxed(column(title, self.cells)): 4, self.results: 5}, vertical=True)
+        views = splitter({boxed(column(title, self.cells)): 1, self.results: 1}, vertical=True)
         body = row(settings, views)
         body.setSpacing(14)
         foot = row(self.replace_box, STRETCH, JobBar(self.runner, "Reading"), buttons)

@@ -23,8 +23,8 @@ from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions
 from misheard.core.formats.suggesting import Columns
 from misheard.gui.fonts import label_font
 from misheard.gui.widgets.cells import row_height
-from misheard.gui.widgets.controls import Choice, LabelChoice, button, row
-from misheard.gui.widgets.text import rich
+from misheard.gui.widgets.controls import Choice, LabelChoice, boxed, button, row
+from misheard.gui.widgets.text import plain_label, rich
 
 _MOST_KEYS = 200
 _MOST_VALUES = 30
@@ -41,12 +41,18 @@ class Form(QWidget):
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(5)
 
+    def add(self, name: str, control: QWidget) -> None:
+        """Captions have one width, so that the forms line up under each other."""
+        caption = plain_label(name)
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Trials per row  "))
+        self.rows.addRow(caption, control)
+
     def choice(self, name: str, options: Mapping[str, str], tip: str = "") -> Choice:
         choice = Choice(name, options) if options else LabelChoice(name)
         choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         choice.setToolTip(rich(tip))
         choice.chosen.connect(self.changed)
-        self.rows.addRow(name, choice)
+        self.add(name, choice)
         return choice
 
     def field(self, name: str, example: str, tip: str, beside: QWidget | None = None) -> QLineEdit:
@@ -56,7 +62,7 @@ class Form(QWidget):
         field.setFont(label_font())
         field.setToolTip(rich(tip))
         field.textEdited.connect(self.changed)
-        self.rows.addRow(name, row(field, beside) if beside else row(field))
+        self.add(name, boxed(row(field, beside)) if beside else field)
         return field
 
 
@@ -66,7 +72,7 @@ class SharedForm(Form):
         self.kind = self.choice("Read as", {"table": "Tables of counts", "log": "A log of trials"})
         self.file_pattern = self.field(
             "File names",
-            "{listener}_{condition}",
+            "e.g. {listener}_{condition}",
             "Each name in braces becomes a factor, and {} skips a part. For folders: "
             "{listener}/{condition}.",
         )
@@ -121,7 +127,7 @@ class LogForm(Form):
         self.stimulus = self.choice("Stimulus", {}, "The column that says what was played")
         self.pattern = self.field(
             "Its parts",
-            "{talker}_{stimulus}.wav",
+            "e.g. {talker}_{stimulus}",
             "If stimuli are file names: {stimulus} is the category, and other names are factors.",
         )
         self.response = self.choice("Response", {}, "The column that says what was answered")
@@ -138,7 +144,7 @@ class LogForm(Form):
         self.factors.setAccessibleName("Factors")
         self.factors.setToolTip(rich("Each combination of the ticked factors gets its own matrix"))
         self.factors.itemChanged.connect(self.changed)
-        self.rows.addRow("A matrix for\neach", self.factors)
+        self.add("A matrix for\neach", self.factors)
         self.keys = QTableWidget(0, 2, font=label_font())
         self.keys.setAccessibleName("Labels of the response keys")
         self.keys.setHorizontalHeaderLabels(["Logged", "Read as"])
@@ -148,7 +154,7 @@ class LogForm(Form):
         self.keys.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
         self.keys.setTabKeyNavigation(False)
         self.keys.itemChanged.connect(self._map_key)
-        self.rows.addRow("Response\nkeys", self.keys)
+        self.add("Response\nkeys", self.keys)
         self.unanswered = QCheckBox("Count unanswered trials as errors")
         self.unanswered.clicked.connect(self.changed)
         self.rows.addRow(self.unanswered)

@@ -73,7 +73,7 @@ class _Model(QAbstractTableModel):
             text = self.grid[row][column][:300]
             return text if role == DISPLAY else rich(text) if len(text) > 8 else None
         if role == _ALIGNMENT:
-            return Qt.AlignmentFlag.AlignCenter if len(self.grid[row][column]) < 9 else None
+            return Qt.AlignmentFlag.AlignCenter if len(self.grid[row][column]) < 25 else None
         if role not in (_FONT, _FILL, _INK):
             return None
         part, scheme = self.marks.role(row, column), theme.colours()

@@ -38,12 +38,11 @@ class Results(QWidget):
         title = row(self._heading, self._design)
         title.setStretch(1, 1)
         self.setLayout(column(title, self._parts))
+        self.hide()
 
     def show_study(self, study: Study) -> None:
         self._study = study
-        self._heading.setText(
-            counted(len(study), "matrix", "matrices") if study else "No matrix yet"
-        )
+        self._heading.setText(counted(len(study), "matrix", "matrices"))
         factors = (f"{name} ({listing(levels, 4)})" for name, levels in study.factors.items())
         self._design.show_text(" × ".join(factors))
         current = min(max(self.names.currentRow(), 0), len(study) - 1)
@@ -52,12 +51,11 @@ class Results(QWidget):
             self.names.addItems([matrix.name for matrix in study])
             self.names.setCurrentRow(current)
         self.names.setVisible(len(study) > 1)
-        self.grid.setVisible(bool(study))
+        self.setVisible(bool(study))
         self._show_current()
 
     def _show_current(self) -> None:
         if not self._study:
-            self.notes.show_text("The matrices appear here once the cells can be read.")
             return
         matrix = self._study[max(self.names.currentRow(), 0)]
         self.grid.show_table(matrix, Display(editable=False))
