@@ -11,7 +11,7 @@ from misheard.core.formats import study_file, tidy
 from misheard.core.formats.atomic import write_atomically
 from misheard.core.formats.typeset.layout import AnyTable, Block, printed
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.report.document import Draw, check_size, document
+from misheard.core.report.document import Draw, Remark, check_size, document
 from misheard.core.report.model import PARTS, Report, Section
 from misheard.core.report.plan import Plan
 from misheard.core.results import ResultTable
@@ -71,7 +71,9 @@ def write(
         content = _workbook(study if plan.wants("matrices") else Study(), report)
     else:
         title, draw = clean_text(Path(path).stem), draw if ending == ".docx" else None
-        content = _document(ending, list(document(plan, report, title, draw)))
+        blocks = list(document(plan, report, title, draw))
+        remarks = [block.text for block in blocks if isinstance(block, Remark)]
+        content = _document(ending, blocks)
     write_atomically(path, content)
     return remarks
 

@@ -24,6 +24,10 @@ _MOST_HEATMAPS = 6
 _CATEGORIES_IN_ONE_COLUMN = 12
 
 
+class Remark(Paragraph):
+    """Says what is missing from the document, so the user is told of it too."""
+
+
 def document(plan: Plan, report: Report, title: str, draw: Draw | None) -> Iterator[Block]:
     if not plan.only:
         yield Heading(title, 0)
@@ -31,7 +35,7 @@ def document(plan: Plan, report: Report, title: str, draw: Draw | None) -> Itera
         yield from (Heading("Methods"), Paragraph(report.methods))
     for section in report.sections:
         yield Heading(section.title)
-        yield from map(Paragraph, (*section.remarks, *section.prose))
+        yield from (*map(Remark, section.remarks), *map(Paragraph, section.prose))
         yield from map(printed, section.tables)
     if draw and plan.wants("figures") and (pictures := list(_pictures(plan, draw))):
         yield from (Heading("Figures"), *pictures)
@@ -55,7 +59,7 @@ def _data(study: Study, pools: Sequence[Table], unasked: bool) -> Iterator[Block
     for kind, group in {"pools": pools, "matrices": study.matrices}.items():
         cells = sum(table.cells.size for table in group)
         if unasked and (len(group) > _MOST_MATRICES_UNASKED or cells > _MOST_CELLS_UNASKED):
-            yield Paragraph(f"The {kind} are too many or too large to print. The workbook has all.")
+            yield Remark(f"The {kind} are too many or too large to print. The workbook has all.")
         else:
             tables += group
     tables += (*study.costs, *study.feature_sets)
@@ -71,7 +75,7 @@ def _pictures(plan: Plan, draw: Draw) -> Iterator[Block]:
         try:
             yield Picture(figure.name, draw(study, figure), figure.style.width_mm)
         except MisheardError as error:
-            yield Paragraph(f"The figure “{figure.name}” could not be drawn. {error}")
+            yield Remark(f"The figure “{figure.name}” could not be drawn. {error}")
 
 
 def _with_standard_figures(plan: Plan) -> Study:

@@ -77,7 +77,7 @@ def test_the_methods_claim_nothing_random_when_nothing_was_drawn(huang):
     for plan in Plan(huang, observed=True), Plan(shares):
         methods = build_report(plan).methods
         assert "weighted equally" in methods
-        assert not any(words in methods for words in ("seed", "draws", "chance"))
+        assert not any(words in methods for words in ("seed", "draws", "redistributions"))
     assert "percentages" in methods
 
 
@@ -154,6 +154,16 @@ def test_many_matrices_without_factors_are_not_compared_and_the_report_says_so(t
     (remark,) = write(matrices, tmp_path / "many.tex", observed=True)
     assert "compared only by condition" in remark
     assert "compared only by condition" in (tmp_path / "many.tex").read_text("utf-8")
+
+
+def test_a_matrix_too_large_to_print_and_a_figure_that_fails_are_remarked_on(tmp_path):
+    def draw(study, figure):
+        raise MisheardError("It is too small.")
+
+    large = ConfusionMatrix(np.ones((230, 230)))
+    failed, unprinted = write(large, tmp_path / "large.docx", observed=True, draw=draw)
+    assert "could not be drawn. It is too small." in failed
+    assert "too large to print" in unprinted
 
 
 def test_features_and_costs_are_reported_where_the_study_has_them():
