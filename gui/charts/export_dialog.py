@@ -10,6 +10,7 @@ from misheard.core.study import Study
 from misheard.gui.charts.fields import ExportForm, Form, add_palette, add_size
 from misheard.gui.charts.preview import Preview
 from misheard.gui.widgets.controls import STRETCH, column, row
+from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.text import TextLabel
 
 
@@ -19,6 +20,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export chart")
         self._study, self._figure = study, figure
         self.preview = Preview()
+        self.refusal = Notice()
         self.style_form, self.export_form = Form(figure.style), ExportForm()
         add_size(self.style_form)
         add_palette(self.style_form)
@@ -32,7 +34,8 @@ class ExportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         more = TextLabel("For titles, fonts, scales and panels, use Add to figures.", muted=True)
         layout = row(
-            self.preview, column(self.style_form, self.export_form, more, STRETCH, buttons)
+            self.preview,
+            column(self.style_form, self.export_form, self.refusal, more, STRETCH, buttons),
         )
         layout.setStretch(0, 1)
         layout.setSpacing(12)
@@ -52,9 +55,10 @@ class ExportDialog(QDialog):
 
     def _refuse(self, message: str) -> None:
         """The Enter that ended a refused entry must not go on to export the old value."""
-        self.preview.notice.say(message)
+        self.refusal.say(message)
         self._export.setEnabled(False)
         QTimer.singleShot(0, self, lambda: self._export.setEnabled(True))
 
     def _show(self) -> None:
+        self.refusal.say("")
         self.preview.show_figure(self._study, self.figure)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -56,8 +57,23 @@ def panel_grid(
     panels: Sequence[Panel], headings: Sequence[Heading], width: float, height: float, look: Look
 ) -> Grid:
     """No larger than this. The height may be infinite."""
-    count, gap = len(panels), _GAP * look.em
     columns = _columns(panels, width, height, look)
+    while columns > 1 and not look.style.columns:
+        with suppress(TooSmallError):
+            return _in_columns(panels, headings, columns, width, height, look)
+        columns -= 1
+    return _in_columns(panels, headings, columns, width, height, look)
+
+
+def _in_columns(
+    panels: Sequence[Panel],
+    headings: Sequence[Heading],
+    columns: int,
+    width: float,
+    height: float,
+    look: Look,
+) -> Grid:
+    count, gap = len(panels), _GAP * look.em
     rows = math.ceil(count / columns)
     slots = [
         Slot(

@@ -122,7 +122,7 @@ def test_a_chart_is_exported_from_its_dialog_and_the_choices_are_remembered(
         choose(dialog.style_form.controls["palette"], "greyscale")
         enter(dialog.style_form.controls["width_mm"], "5")
         assert dialog.isVisible()
-        assert "from 30 to 1000 mm" in dialog.preview.notice.message
+        assert "from 30 to 1000 mm" in dialog.refusal.message
         enter(dialog.style_form.controls["width_mm"], "127")
 
     when_dialog_opens(fill)
