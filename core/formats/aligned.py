@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TextIO
 
-from misheard.core import progress
+from misheard.core import limits, progress
 from misheard.core.formats.delimited import RULE
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.vocabulary import RESPONSE, STIMULUS, TOTAL, axis_words, label_key
@@ -14,6 +14,8 @@ from misheard.core.numbers import is_cell_mark, is_printed_number
 
 # Anything longer is a log, whose words are simply its cells.
 _MOST_LINES = 20_000
+# Anything longer is not a whole table that lost its line ends.
+_LONGEST_LINE = 100_000
 _WORD = re.compile(
     r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)"
     r"|(?:row|column) totals?)(?!\S)"
@@ -40,6 +42,8 @@ def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     if length > _MOST_LINES:
         return Sheet("", lambda: map(str.split, open_text()), length=length)
     texts = [text.expandtabs() for text in open_text().read().splitlines()]
+    if max(map(len, texts), default=0) > _LONGEST_LINE:
+        limits.LABELS.check(max(len(text.split()) for text in texts))
     texts = _reflowed(["" if RULE.fullmatch(text) else text for text in texts])
     lines = [_words(text) for text in progress.tracked(texts)]
     if any(_heads_a_log(words, after) for words, after in pairwise(filter(None, lines))):

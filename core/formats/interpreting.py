@@ -26,7 +26,7 @@ from misheard.core.text import listing
 if TYPE_CHECKING:
     from misheard.core.formats.finding.building import Found
 
-# A sheet this long is searched for tables only if its first rows hold one.
+# A sheet this long is searched for tables only if its first rows hold one within the limits.
 _LONG = 5_000
 
 
@@ -165,7 +165,15 @@ def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
     from misheard.core.formats.finding.layout import find_layouts
 
     named = options.stimulus, [*options.by, *(rule.column for rule in options.where)]
-    is_worth_it = sheet.length < _LONG or find_layouts(sheet.head, *named)[0]
+    is_worth_it = True
+    if sheet.length > _LONG:
+        start = sheet.cropped(Area(range(_LONG), range(limits.CELLS.most))).rows
+        first = find_layouts(start, *named)[0]
+        is_worth_it = bool(first)
+        for layout in first:
+            limits.LABELS.check(
+                len({start[row][layout.label_column or 0] for row in layout.rows}) / 2
+            )
     layouts, stray = find_layouts(sheet.rows, *named) if is_worth_it else ([], [])
     limits.MATRICES.check(len(layouts))
     if not layouts:

@@ -65,7 +65,7 @@ def log_header(sheet: Sheet, options: ReadOptions) -> Header | None:
     header = likely_header(sheet)
     if header is None or _heads_a_table(head, header):
         return None
-    has_stimulus = options.stimulus or any(name in STIMULUS for name in header.names)
+    has_stimulus = bool(options.stimulus) or any(name in STIMULUS for name in header.names)
     has_response = any(name in RESPONSE for name in header.names)
     is_log = (has_stimulus and has_response) or any(name in BOOKKEEPING for name in header.names)
     return header if is_log else None

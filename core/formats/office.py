@@ -21,6 +21,8 @@ _DATE = (
 _UNCOMPUTED = "is a formula with no stored value. Open the file in a spreadsheet and save it again"
 _FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?(table|table-row|table-cell)([ />][^<]{0,500})")
+_REPEATED = re.compile(rb'-repeated="(\d{1,18})"')
 _CELL_ROW = re.compile(rb' r="[A-Z]*(\d{1,9})"')
 
 
@@ -33,6 +35,8 @@ def office_sheets(content: bytes) -> list[Sheet]:
                 if "word/document.xml" in archive.namelist():
                     return _word_sheets(content)
                 for name in archive.namelist():
+                    if name == "content.xml":
+                        _check_repeats(archive.read(name))
                     if name.startswith("xl/worksheets/"):
                         xml = archive.read(name)
                         _check_extent(xml)
@@ -54,6 +58,23 @@ def _check_extent(xml: bytes) -> None:
         far = {match[1] for match in _FAR_CELL.finditer(xml)}
         width = max((column_number(letters.decode()) for letters in far), default=26)
         limits.CELLS.check(int(last_row[1]) * width)
+
+
+def _check_repeats(xml: bytes) -> None:
+    """The same for ods, in which a few bytes can repeat a row or cell a million times."""
+    height = width = column = 0
+    for kind, attributes in (match.groups() for match in _ODS_TAG.finditer(xml)):
+        repeated = _REPEATED.search(attributes)
+        times = int(repeated[1]) if repeated else 1
+        if kind == b"table":
+            height = width = 0
+        elif kind == b"table-row":
+            height, column = height + times, 0
+        else:
+            column += times
+            if b"value-type" in attributes:
+                width = max(width, column)
+                limits.CELLS.check(height * width)
 
 
 def _spreadsheet(content: bytes) -> Iterator[Sheet]:

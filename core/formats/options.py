@@ -62,7 +62,7 @@ class ReadOptions:
     def given(cls, **options: Any) -> Self:
         """From values as Python or the command line gives them: `by="a,b"`, `where={"a": 1}`."""
         kinds = {option.name: option.type for option in fields(cls)}
-        settled = {}
+        settled: dict[str, Any] = {}
         for name, value in options.items():
             if name not in kinds:
                 raise MisheardError(f"“{name}” is not one of the options {listing(kinds, 20)}.")

@@ -166,5 +166,6 @@ def _in_counts(study: Study, trials: tuple[int, ...]) -> Study:
     from misheard.core.shares import could_be_shares, to_counts
 
     # With no table of shares at all, `to_counts` says why the option doesn't apply.
-    shares = [matrix for matrix in study if could_be_shares(matrix)] or study.matrices[:1]
+    certain = [matrix for matrix in study if matrix.is_shares]
+    shares = certain or [*filter(could_be_shares, study)] or study.matrices[:1]
     return study.update(*(to_counts(matrix, trials) for matrix in shares))

@@ -17,6 +17,7 @@ ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".misheard"),
     *(".Confusion", ".TableOfReal", ".Table", ".ResultsMFC", ".Collection"),
 )
+_TRANSCRIPTS = (".trn", ".mlf", ".sgml")
 PASTED = "Pasted table"
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -55,6 +56,11 @@ def files_in(paths: Paths) -> list[Path]:
 
 def open_source(path: Path) -> Source:
     with about(path.name):
+        if path.suffix.lower() in _TRANSCRIPTS:
+            raise MisheardError(
+                "It is a transcript. Score it against its reference in the Transcripts panel, or "
+                "with `misheard score`."
+            )
         content = file_content(path)
         start = content[:80].replace(b"\0", b"")
         if b"ooTextFile" in start or start.startswith(b"ooBinaryFile"):

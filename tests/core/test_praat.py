@@ -40,7 +40,7 @@ def test_praat_reads_what_we_write(tmp_path, copies):
     (tmp_path / "ours").write_bytes(encode_confusions([matrix] * copies))
     (tmp_path / "script").write_text(
         'Read from file: "ours"\nselectObject: selected("Confusion", -1)\n'
-        'count = Get value: "e", "ɛ"\nwriteInfo: count\nSave as binary file: "theirs"\n',
+        'count = Get value: 3, 4\nwriteInfo: count\nSave as binary file: "theirs"\n',
         encoding="utf-8",
     )
     command = ["praat", "--no-pref-files", "--run", tmp_path / "script"]

@@ -86,6 +86,17 @@ def test_a_cell_in_the_far_corner_of_a_sheet(tmp_path):
         read(tmp_path / "far.xlsx")
 
 
+def test_repeated_cells_in_ods(tmp_path):
+    with zipfile.ZipFile(tmp_path / "far.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table-row table:number-rows-repeated="9000">'
+            '<table:table-cell office:value-type="float" table:number-columns-repeated="9000"/>',
+        )
+    with pytest.raises(MisheardError, match="limit of"):
+        read(tmp_path / "far.ods")
+
+
 def test_the_size_limit_is_for_the_unpacked_file(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", limits.Limit(10_000, "bytes"))
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:

@@ -37,7 +37,7 @@ PROGRAMS = {
     ",,,space,,,07,\n" + lines("stim/m1_{s}.wav,{s},{n},,['{r}'],0.5{n},07,"),
     "OpenSesame": '"correct_response","practice","response","response_time","subject_nr"\n'
     '"p","yes","t","900","3"\n' + lines('"{s}","no","{r}","61{n}","3"'),
-    "Gorilla": "Event Index,Participant Private ID,Zone Type,Reaction Time,Response,Correct,ANSWER\n"
+    "Gorilla": "Event Index,Participant Private ID,Zone Type,RT,Response,Correct,ANSWER\n"
     + lines(
         "{n},41,content_web_audio,3,AUDIO STARTED,0,{s}\n{n},41,response_button_text,7,{r},1,{s}"
     )

@@ -2,6 +2,8 @@
 
 import datetime
 import itertools
+import shutil
+import subprocess
 
 import docx
 import numpy as np
@@ -15,6 +17,7 @@ from misheard.core.formats.finding.blanks import placements_meeting
 from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.preview import Entry, preview
 from misheard.core.formats.sources import pasted_source
+from support import DATA
 
 COUNTS = [[50, 7, 0], [4, 41, 12], [0, 9, 33]]
 ROWS = "p,50,7,0\nt,4,41,12\nk,0,9,33\n"
@@ -42,7 +45,7 @@ SAME_TABLE = {
     "       k  0  9 33\n",
     "caret": "          Reference\nPrediction  p  t  k\n p 50  4  0\n t  7 41  9\n k  0 12 33\n",
     "pandas": "response,p,t,k\nstimulus,,,\n" + ROWS,
-    "pandas' margins": "stimulus,p,t,k,All\np,50,7,0,57\nt,4,41,12,57\nk,0,9,33,42\nAll,54,57,45,156",
+    "margins": "stimulus,p,t,k,All\np,50,7,0,57\nt,4,41,12,57\nk,0,9,33,42\nAll,54,57,45,156",
     "only row labels": ROWS,
     "only column labels": "p,t,k\n50,7,0\n4,41,12\n0,9,33\n",
     "axis titles": "Stimulus,Response,,\n" + PLAIN,
@@ -62,7 +65,7 @@ SAME_TABLE = {
     "comments": ",p,t,k,remark\np,50,7,0,\nt,4,41,12,check this\nk,0,9,33,\n",
     "groups": ",p,t,k\nFront\np,50,7,0\nt,4,41,12\nBack\nk,0,9,33\n",
     "footnotes": ",p,t,k\np,50*,7,0\nt,4,41†,12\nk,0,9,(33)\n* p < .05\n",
-    "with percentages": "\tp\tt\tk\np\t50 (88%)\t7 (12%)\t–\nt\t7% (4)\t41 (72)\t12 (21%)\nk\t\t9\t33",
+    "two numbers": "\tp\tt\tk\np\t50 (88%)\t7 (12%)\t–\nt\t7% (4)\t41 (72)\t12 (21%)\nk\t\t9\t33",
     "Markdown": "| | p | t | k |\n|---|--:|--:|--:|\n| p | **50** | 7 | 0 |\n| t | 4 | 41 | 12 |\n"
     "| k | 0 | 9 | 33 |\n",
     "Excel's hint": "sep=;\n" + PLAIN.replace(",", ";"),
@@ -288,6 +291,20 @@ def test_sheets_and_ranges(tmp_path):
 def test_a_cell_that_is_no_number_is_never_zero(tmp_path, cell):
     with pytest.raises(MisheardError, match="D4"):
         read(workbook(tmp_path / "a.xlsx", one=[*TYPED[:3], ["k", 0, 9, cell]]))
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("kind", ["ods", "xls"])
+def test_other_spreadsheets(tmp_path, kind):
+    source = DATA / "cases" / "side-by-side.xlsx"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--convert-to", kind, "--outdir", tmp_path, source]
+    subprocess.run(command, capture_output=True, check=True)
+    study = read(tmp_path / f"side-by-side.{kind}")
+    assert [(m.name, m.counts.tolist()) for m in study] == [
+        (m.name, m.counts.tolist()) for m in read(source)
+    ]
+    assert study[0].printed_row_totals.tolist() == [800, 640, 720, 560, 480]
 
 
 def test_word_document(tmp_path):

@@ -69,7 +69,8 @@ def restore_blanks(sheet: Sheet, layout: Layout) -> tuple[Grid, list[str]]:
     rows = layout.rows[: len(layout.rows) - has_totals]
     # Every row has its total, so the last numbers of a short row belong in the margin.
     lines = {r: filled[r][: max(len(filled[r]) - margin, 0)] for r in rows if r in loose}
-    placements, is_complete = [], False
+    placements: list[Placement] = []
+    is_complete = False
     if has_totals and len(filled[last]) >= width:
         placements, is_complete = _by_totals(sheet, layout, lines, filled[last][:width])
     guess = (

@@ -215,7 +215,9 @@ def _sum_to_whole(counts: Floats, least: float = 0.8) -> bool:
 def _oriented(matrix: ConfusionMatrix, captions: Captions, options: ReadOptions) -> ConfusionMatrix:
     said = captions.rows_are_responses if options.transpose is None else options.transpose
     counts, notes = matrix.counts, []
-    even_rows, even_columns = (len(t) > 2 and not np.ptp(t) for t in map(matrix.totals, (0, 1)))
+    even_rows, even_columns = (
+        len(t) > 2 and not np.ptp(t) for t in (matrix.row_totals, matrix.column_totals)
+    )
     by_column = (
         (matrix.holds == "shares" or not matrix.is_whole)
         and matrix.holds != "counts"
@@ -229,7 +231,8 @@ def _oriented(matrix: ConfusionMatrix, captions: Captions, options: ReadOptions)
             else "The corner says “response”, which could name the rows or the columns"
         )
         raise MisheardError(
-            f"{cause}. Say whether the rows are responses (--transpose) or stimuli (--no-transpose)."
+            f"{cause}. Say whether the rows are responses (--transpose) or stimuli "
+            "(--no-transpose)."
         )
     if said and options.transpose is None:
         notes.append("The titles say that the rows are responses, so the table was transposed.")

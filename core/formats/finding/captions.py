@@ -70,7 +70,7 @@ def _orientation(grid: Grid, layout: Layout, corners: list[str], prose: list[str
     for pattern in _ROWS_ARE:
         for lines, word in pattern.findall(" ".join(prose)):
             if word in STIMULUS or word in RESPONSE:
-                return (lines.lower() == "row") == (word in RESPONSE)
+                return bool(lines.lower() == "row") == (word in RESPONSE)
     sides = tuple(side for text in corners for side in axis_words(text))
     if "stimulus" not in sides:
         return None

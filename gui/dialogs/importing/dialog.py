@@ -67,10 +67,12 @@ class ImportDialog(QDialog):
         self._only_sheet = ""
         self.preview = Preview(entries, Study())
         self.runner = Runner(self)
-        self.shared, self.table_form, self.log_form = SharedForm(), TableForm(), LogForm()
+        self.shared, self.log_form = SharedForm(), LogForm()
+        self.table_form = TableForm(self._use_selection)
         self.files, self.sheets = LabelChoice("File"), LabelChoice("Sheet")
         self.cells, self.results, self.notice = RawCells(), Results(), Notice()
-        self.replace_box = QCheckBox(checked=True)
+        self.replace_box = QCheckBox()
+        self.replace_box.setChecked(True)
         self._forms = QStackedWidget()
         self._legend = plain_label(muted=True)
         self._origin = TextLabel(muted=True)
@@ -82,18 +84,16 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self._lay_out(buttons)
         self._connect()
-        self._show_cells()
         self.runner.start(lambda: preview(entries, ReadOptions()), self._begin, self.notice.say)
 
     def accept(self) -> None:
         imported = self.preview.study
-        if self.runner.busy or imported == Study():
+        if not self.import_button.isEnabled():
             return
         again = same_named(self._document.study, imported) if self.replace_box.isChecked() else []
         step = f"Import {imported[0].name}" if len(imported) == 1 else "Import matrices"
-        if self._document.grow(
-            step, lambda s: replacing(s, imported) if again else s.join(imported)
-        ):
+        merge = replacing if again else Study.join
+        if self._document.grow(step, lambda study: merge(study, imported)):
             if again:
                 self._document.select(again)
             memory.remember_options(list(self.log_form.columns), self._options)
@@ -115,7 +115,7 @@ class ImportDialog(QDialog):
         self._forms.addWidget(self.table_form)
         self._forms.addWidget(self.log_form)
         self.shared.rows.setRowVisible(1, not is_paste)
-        for widget in (self._forget, self.replace_box):
+        for widget in (self._forget, self.replace_box, self.files, self.sheets):
             widget.hide()
         origin = row(self._origin, self._forget)
         origin.setStretch(0, 1)
@@ -125,7 +125,9 @@ class ImportDialog(QDialog):
         views = splitter({boxed(column(title, self.cells)): 1, self.results: 1}, vertical=True)
         body = row(settings, views)
         body.setSpacing(14)
-        foot = row(self.replace_box, STRETCH, JobBar(self.runner, "Reading"), buttons)
+        job_bar = JobBar(self.runner, "Reading")
+        job_bar.cancelled.connect(self._stopped)
+        foot = row(self.replace_box, STRETCH, job_bar, buttons)
         layout = column(self.notice, body, foot)
         layout.setStretch(1, 1)
         layout.setContentsMargins(12, 12, 12, 12)
@@ -141,13 +143,14 @@ class ImportDialog(QDialog):
         self.sheets.chosen.connect(self._show_cells)
         self.cells.slid.connect(self._keep_doubt)
         self.cells.selectionModel().selectionChanged.connect(self._offer_selection)
-        self.table_form.use_selection.clicked.connect(self._use_selection)
+        # What is imported must be what the settings give, so a cancelled read leaves it off.
         self.runner.busy_changed.connect(lambda: self.import_button.setEnabled(False))
         self._offer_selection()
 
     def _begin(self, first: Preview) -> None:
         """With the files as they read by default, offer settings that suit them."""
         self.preview = first
+        self._show_cells()
         if first.header:
             self.shared.kind.pick("log")
             self._forms.setCurrentWidget(self.log_form)
@@ -165,6 +168,9 @@ class ImportDialog(QDialog):
             self._read_again()
         else:
             self._show(first)
+
+    def _stopped(self) -> None:
+        self.notice.say("Reading was stopped.", "Read again", self._read_again)
 
     def _change_kind(self, kind: str) -> None:
         self._forms.setCurrentWidget(self.log_form if kind == "log" else self.table_form)

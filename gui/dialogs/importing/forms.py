@@ -1,6 +1,6 @@
 """The import window's settings: those for tables, and those for logs of trials."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -85,9 +85,9 @@ class SharedForm(Form):
 
 
 class TableForm(Form):
-    def __init__(self) -> None:
+    def __init__(self, use_selection: Callable[[], object]) -> None:
         super().__init__()
-        self.use_selection = button("Selected", lambda: None, "Read only the selected cells")
+        self.use_selection = button("Selected", use_selection, "Read only the selected cells")
         self.range = self.field(
             "Cells", "all", "Such as B3:G8, labels included", self.use_selection
         )
@@ -140,12 +140,14 @@ class LogForm(Form):
         self.where = self.field(
             "Keep rows", "all", "Such as block=test; talker!=m2 (!= leaves rows out)", add_filter
         )
-        self.factors = QListWidget(font=label_font())
+        self.factors = QListWidget()
+        self.factors.setFont(label_font())
         self.factors.setAccessibleName("Factors")
         self.factors.setToolTip(rich("Each combination of the ticked factors gets its own matrix"))
         self.factors.itemChanged.connect(self.changed)
         self.add("A matrix for\neach", self.factors)
-        self.keys = QTableWidget(0, 2, font=label_font())
+        self.keys = QTableWidget(0, 2)
+        self.keys.setFont(label_font())
         self.keys.setAccessibleName("Labels of the response keys")
         self.keys.setHorizontalHeaderLabels(["Logged", "Read as"])
         self.keys.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
