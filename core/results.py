@@ -9,6 +9,20 @@ from misheard.core.numbers import NumberStyle, show
 Value = str | float | None
 
 
+class Styled(float):
+    """A number with a style of its own, for a column that mixes several measures."""
+
+    style: NumberStyle
+
+
+def styled(value: float | None, style: NumberStyle) -> Styled | None:
+    if value is None:
+        return None
+    number = Styled(value)
+    number.style = style
+    return number
+
+
 @dataclass(frozen=True)
 class Column:
     """`title` and `help` are marked text (see `text`). `id` heads the column in tidy CSV."""
@@ -17,6 +31,9 @@ class Column:
     title: str
     style: NumberStyle = "text"
     help: str = ""
+
+    def style_of(self, value: Value) -> NumberStyle:
+        return value.style if isinstance(value, Styled) else self.style
 
 
 @dataclass(frozen=True)
@@ -30,7 +47,8 @@ class ResultTable:
 
     def shown(self, row: int, column: int) -> str:
         """A cell as marked text, rounded for reading."""
-        return show(self.rows[row][column], self.columns[column].style)
+        value = self.rows[row][column]
+        return show(value, self.columns[column].style_of(value))
 
     def records(self) -> list[dict[str, Value]]:
         """The rows by column id, for JSON."""

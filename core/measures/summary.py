@@ -12,10 +12,10 @@ from misheard.core.measures.comparing import Comparison
 from misheard.core.measures.measuring import Measures, measure
 from misheard.core.measures.pairs import Pairs
 from misheard.core.measures.registry import COMPARISONS, MEASURES, Definition
-from misheard.core.numbers import show, show_interval
+from misheard.core.numbers import show_interval
 from misheard.core.pools import factors_of
 from misheard.core.progress import tracked
-from misheard.core.results import Column, ResultTable, Value
+from misheard.core.results import Column, ResultTable, Value, styled
 from misheard.core.text import listing
 
 MAIN_MEASURES = ("n", *ESTIMATED)
@@ -23,7 +23,6 @@ OTHER_MEASURES = tuple(id for id in MEASURES if id not in MAIN_MEASURES)
 
 _SYMBOL = Column("measure", "Measure")
 _MEANING = Column("meaning", "Meaning")
-# Each row has a number style of its own, so these columns hold text; "count" sets it flush right.
 _OBSERVED = Column("observed", "Observed", "count", "The paper's formula, applied to the counts.")
 _CORRECTED = (
     Column(
@@ -47,7 +46,7 @@ def measure_sheet(
         corrected = [] if estimates is None else _corrected(record, estimates)
         if estimates is not None and record.id in estimates.cautions:
             meaning = f"{estimates.cautions[record.id]}: {meaning}"
-        rows.append([record.symbol, show(value, record.style), *corrected, meaning])
+        rows.append([record.symbol, styled(value, record.style), *corrected, meaning])
     columns = [_SYMBOL, _OBSERVED, *(_CORRECTED if estimates else ()), _MEANING]
     notes = [] if estimates is None else estimate_notes(observed, estimates)
     return ResultTable(observed.matrix.name, columns, rows, notes, [r.help for r in records])
@@ -105,10 +104,13 @@ def comparison_sheet(comparison: Comparison, chances: Chances | None = None) -> 
     for id, record in COMPARISONS.items():
         tested: list[Value] = [] if chances is None else ["", ""]
         if chances is not None and id in chances.values:
-            tested = [show(chances.values[id].mean, record.style), show(chances.values[id].p, "p")]
+            tested = list(chances.values[id])
         meaning = _why(comparison.undefined[id]) if id in comparison.undefined else record.meaning
-        rows.append([record.symbol, show(comparison.values[id], record.style), *tested, meaning])
-    by_chance = [Column("chance", "Chance", "count", _CHANCE_HELP), Column("p", "p", "p", _P_HELP)]
+        rows.append([record.symbol, styled(comparison.values[id], record.style), *tested, meaning])
+    by_chance = [
+        Column("chance", "Chance", "decimal3", _CHANCE_HELP),
+        Column("p", "p", "p", _P_HELP),
+    ]
     notes = comparison.notes
     if chances is not None:
         notes += chances.notes
@@ -146,11 +148,11 @@ def pairs_table(pairs: Pairs) -> ResultTable:
     return ResultTable("Differences between pairs", columns, rows, pairs.notes)
 
 
-def _corrected(record: Definition, estimates: Estimates) -> list[str]:
+def _corrected(record: Definition, estimates: Estimates) -> list[Value]:
     if record.id not in estimates.values:
         return ["", ""]
     value, low, high = estimates.values[record.id]
-    shown = show(value, record.style) if "corrected" in _estimate_parts(record.id) else ""
+    shown = styled(value, record.style) if "corrected" in _estimate_parts(record.id) else ""
     return [shown, show_interval(low, high, record.style)]
 
 

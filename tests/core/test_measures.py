@@ -3,13 +3,16 @@
 import math
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from misheard.core import ConfusionMatrix, MisheardError, breakdown, measure
+from misheard.core.formats.writing import write_tables
 from misheard.core.measures.information import Stack
 from misheard.core.measures.registry import MEASURES
+from misheard.core.measures.summary import measure_sheet
 from support import EXPECTED, matrices, published
 
 
@@ -167,3 +170,11 @@ def test_a_matrix_keeps_its_own_copy_of_the_counts():
     assert measure(matrix).n == 20
     with pytest.raises(ValueError, match="read-only"):
         matrix.counts[0, 0] = 0
+
+
+def test_the_sheet_of_measures_exports_unrounded_numbers(tmp_path):
+    sheet = measure_sheet(measure(published("huang-1991-isolated")))
+    write_tables([sheet], tmp_path / "sheet.xlsx")
+    rate = openpyxl.load_workbook(tmp_path / "sheet.xlsx").worksheets[0]["B4"]
+    assert (rate.value, rate.number_format) == (pytest.approx(1324 / 4545), "0.0%")
+    assert sheet.shown(1, 1) == "29.1%"

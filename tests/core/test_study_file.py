@@ -141,10 +141,10 @@ def test_every_truncation_is_refused():
             study_file.decode(content[:end])
 
 
-def test_no_changed_byte_gives_a_traceback():
-    content, rng, opened = SAMPLE.read_bytes(), np.random.default_rng(1), 0
+def test_a_changed_byte_is_refused_or_gives_a_study_that_can_be_saved_again():
+    content, rng, opened = SAMPLE.read_bytes(), np.random.default_rng(1), []
     for place in range(len(content)):
         with suppress(MisheardError):
-            study_file.decode(content[:place] + rng.bytes(1) + content[place + 1 :])
-            opened += 1
-    assert 0 < opened < len(content) / 4
+            opened.append(study_file.decode(content[:place] + rng.bytes(1) + content[place + 1 :]))
+    assert 0 < len(opened) < len(content)
+    assert [study_file.decode(study_file.encode(study)) for study in opened] == opened

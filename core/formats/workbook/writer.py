@@ -24,7 +24,7 @@ from misheard.core.formats.workbook.sheets import Book, Sheet
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.numbers import UNDEFINED, NumberStyle, cell_text
 from misheard.core.report.model import Report
-from misheard.core.results import ResultTable
+from misheard.core.results import Column, ResultTable, Value
 from misheard.core.study import Study
 from misheard.core.table import COLUMNS, ROWS, Table
 from misheard.core.text import plain
@@ -174,7 +174,6 @@ def _results_sheet(book: Book, name: str, table: ResultTable) -> Sheet:
         for place, column in enumerate(table.columns)
     ]
     sheet = book.sheet(plain(name), _widths([texts]), "B3")
-    styles = [column.style for column in table.columns]
     sheet.add_texts([table.title], "Table title")
     sheet.add(
         sheet.cell(column.title, "Left header" if column.style == "text" else "Right header")
@@ -182,14 +181,15 @@ def _results_sheet(book: Book, name: str, table: ResultTable) -> Sheet:
     )
     for row in table.rows:
         progress.report()
-        sheet.add(map(partial(_result_cell, sheet), row, styles))
+        sheet.add(map(partial(_result_cell, sheet), row, table.columns))
     sheet.add()
     for note in table.notes:
         sheet.add_texts([note], "Remark")
     return sheet
 
 
-def _result_cell(sheet: Sheet, value: str | float | None, style: NumberStyle) -> Cell:
+def _result_cell(sheet: Sheet, value: Value, column: Column) -> Cell:
+    style = column.style_of(value)
     if isinstance(value, str) or value is None or not math.isfinite(value):
         text = value if isinstance(value, str) else UNDEFINED
         return sheet.cell(text, "Text" if style == "text" else "Right text")
