@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, TextIO
 
 from misheard.core import limits, progress
-from misheard.core.formats.delimited import RULE
+from misheard.core.formats.delimited import RULE, unquoted
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.vocabulary import RESPONSE, STIMULUS, TOTAL, axis_words, label_key
 from misheard.core.numbers import is_cell_mark, is_printed_number
@@ -40,7 +40,7 @@ class _Line(NamedTuple):
 
 def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     if length > _MOST_LINES:
-        return Sheet("", lambda: map(str.split, open_text()), length=length)
+        return Sheet("", lambda: map(str.split, open_text()), unquoted, length)
     texts = [text.expandtabs() for text in open_text().read().splitlines()]
     if max(map(len, texts), default=0) > _LONGEST_LINE:
         limits.LABELS.check(max(len(text.split()) for text in texts))
@@ -60,14 +60,7 @@ def _words(text: str) -> list[_Word]:
     places: range | list[int] = range(len(text) + 1)
     if not text.isascii():
         places = [0, *accumulate(not unicodedata.combining(letter) for letter in text)]
-    return [
-        _Word(
-            m[0][1:-1] if m[0][0] == m[0][-1] == '"' and len(m[0]) > 2 else m[0],
-            places[m.start()],
-            places[m.end()],
-        )
-        for m in _WORD.finditer(text)
-    ]
+    return [_Word(unquoted(m[0]), places[m.start()], places[m.end()]) for m in _WORD.finditer(text)]
 
 
 def _is_value(text: str) -> bool:
@@ -109,6 +102,12 @@ def _split(words: list[_Word]) -> _Line | None:
         first -= 1
     if first > 3 or 2 * sum(are_values[first:]) < max(len(words) - first, 1):
         return None
+    # Headers such as “i e ? sum” and titles such as “SNR 6 dB” have a few values too.
+    numbers = sum(any(map(str.isdigit, word.text)) for word in words[first:])
+    if (first > 1 and not numbers) or (
+        numbers < 2 and words[-1].text.isalpha() and not are_values[-1]
+    ):
+        return None
     return _Line(words[:first], words[first:])
 
 
@@ -120,7 +119,8 @@ def _blocks(texts: list[str], lines: list[list[_Word]]) -> Iterator[tuple[int | 
         if not words or (len(words) == 1 and (rows or header is not None)):
             is_label = header is not None and words and words[0].text in texts[header].split()
             rows += [index] if is_label else []
-            if not words and header is None and rows and len(rows) >= len(lines[rows[0]]):
+            is_square = len(rows) > 1 and len(rows) >= len(lines[rows[0]])
+            if not words and header is None and is_square:
                 yield from _with_numbered_header(lines, None, rows)
                 rows = []
             continue
@@ -145,9 +145,14 @@ def _with_numbered_header(
     labels = [lines[row][0].text for row in rows[1:]]
     listed = [label for label in first if label in labels]
     is_numbered = (
-        len(listed) > 1 and listed == labels[: len(listed)] and len(listed) >= len(first) - 2
+        len(listed) > 1
+        and listed == labels[: len(listed)]
+        and len(listed) >= min(len(first), len(labels)) - 2
     )
-    if is_numbered and len(first) <= max(len(lines[row]) for row in rows[1:]) - _is_value(first[0]):
+    # In bare numbers that are symmetric, the first row lists the first column too.
+    is_indented = lines[rows[0]][0].start > lines[rows[1]][0].stop
+    is_shorter = len(first) < max(len(lines[row]) for row in rows[1:])
+    if is_numbered and (is_indented or is_shorter or not all(map(_is_value, first))):
         yield rows[0], rows[1:]
         return
     if header is not None:
@@ -171,12 +176,7 @@ def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: lis
     ):
         # Labels such as 1 or NA look like values.
         for row, line in split.items():
-            is_totals = (
-                row == rows[-1]
-                and label_key(firsts[-1]) not in keys
-                and split[rows[0]].label != []
-                and not _is_value(firsts[0])
-            )
+            is_totals = row == rows[-1] and _lacks_label(lines[row], lines[rows[0]], keys)
             if not line.label and not is_totals:
                 split[row] = _Line(line.values[:1], line.values[1:])
     labels = {row: " ".join(word.text for word in line.label) for row, line in split.items()}
@@ -207,6 +207,14 @@ def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: lis
         stub = [word.text for word in line.label] if sides > 1 else [labels[row]]
         grid[row] = [""] * (sides - len(stub)) + stub + cells
     return set() if places else short
+
+
+def _lacks_label(last: list[_Word], first: list[_Word], headings: set[str]) -> bool:
+    """Whether the last row starts with a total: indented, or under labels that are words."""
+    if last[0].start >= first[0].stop + 2:
+        return True
+    is_listed = label_key(last[0].text) in headings
+    return not is_listed and (not _is_value(first[0].text) or len(last) < len(first))
 
 
 def _corner_size(heads: list[_Word], labels: set[str], most_values: int) -> int:

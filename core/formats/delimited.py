@@ -10,7 +10,7 @@ from typing import TextIO
 from misheard.core import limits
 from misheard.core.errors import MisheardError
 from misheard.core.formats.sheet import HEAD_ROWS, Sheet
-from misheard.core.numbers import is_printed_number
+from misheard.core.numbers import is_cell_mark, is_printed_number
 
 # In order of preference.
 _SEPARATORS = "\t;|,"
@@ -47,7 +47,7 @@ def text_sheet(open_text: Callable[[], TextIO], start: str, lines: int) -> Sheet
     if separator != "|" and _reads(quoted()):
         return Sheet("", checked, length=lines)
     # The quotation marks belong to the labels: X-SAMPA marks stress with one.
-    return Sheet("", literal, _unquoted, lines)
+    return Sheet("", literal, unquoted, lines)
 
 
 def _reads(rows: Iterator[list[str]]) -> bool:
@@ -58,7 +58,7 @@ def _reads(rows: Iterator[list[str]]) -> bool:
     return True
 
 
-def _unquoted(cell: str) -> str:
+def unquoted(cell: str) -> str:
     text = cell.strip()
     return text[1:-1] if _QUOTED.fullmatch(text) else text
 
@@ -77,7 +77,9 @@ def _vote(line: str) -> str | None:
     line = _QUOTED.sub("x", line)
     splits = {mark: line.split(mark) for mark in _SEPARATORS[1:] if mark in line}
     words = line.split()
-    if sum(map(is_printed_number, words)) >= max(2, len(words) / 2):
+    if sum(is_printed_number(word) or is_cell_mark(word) for word in words) >= max(
+        2, len(words) / 2
+    ):
         splits[_SPACES] = words
 
     def tidiness(mark: str) -> float:
@@ -86,4 +88,6 @@ def _vote(line: str) -> str | None:
             cells
         )
 
-    return max(splits, key=tidiness, default=None)
+    best = max(splits, key=tidiness, default=None)
+    is_prose = best and best != _SPACES and f"{best} " in line and tidiness(best) < 0.5
+    return None if is_prose else best

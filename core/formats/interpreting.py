@@ -162,7 +162,7 @@ def _read_sheet(source: Source, sheet: Sheet, options: ReadOptions) -> Result:
 
 def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
     from misheard.core.formats.finding.building import build
-    from misheard.core.formats.finding.layout import find_layouts
+    from misheard.core.formats.finding.finder import find_layouts
 
     named = options.stimulus, [*options.by, *(rule.column for rule in options.where)]
     is_worth_it = True
@@ -187,6 +187,12 @@ def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
         )
     rows = listing(str(row + 1) for row in stray)
     notes = [f"Numbers outside the table were not read, in row {rows}."] if stray else []
+    alike = [layout for layout in layouts if layout.shares_labels(sheet.rows)]
+    if 0 < len(alike) < len(layouts) and options.correct == "labels" and not options.map:
+        kept = set(map(id, alike))
+        others = listing(str(layout.area) for layout in layouts if id(layout) not in kept)
+        notes.append(f"Not read, as no row has the label of a column: the table at {others}.")
+        layouts = alike
     # Corners that differ from table to table are their titles.
     corners = {layout.corner for layout in layouts}
     tables = []

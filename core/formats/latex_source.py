@@ -65,10 +65,14 @@ def latex_sheets(source: str) -> list[Sheet]:
     grid: Grid = []
     # A caption may stand above or below its table, but is in the same float.
     for part in re.split(r"\\begin\{(?:sub|sideways)?table\*?\}", source):
-        caption = _CAPTION.search(part)
         for body in _BEGIN.split(part)[1:] if _BEGIN.search(source) else [part]:
+            rows = _END.split(body)[0]
+            caption = _CAPTION.search(rows) or _CAPTION.search(part)
             grid += [[_plain(caption[1])]] if caption else []
-            for line in _ROW_END.split(_END.split(body)[0]):
+            # A longtable gives its header again, for the later pages.
+            for line in _ROW_END.split(
+                re.sub(r"(?s)\\endfirsthead.*?\\endhead", "", rows, count=1)
+            ):
                 grid.append(_cells(line))
                 limits.CELLS.check(len(grid) * len(grid[-1]))
             grid.append([])
@@ -87,7 +91,9 @@ def _plain(cell: str) -> str:
     """The text of a cell. A command that is not known stays, so that nothing is lost unseen."""
     if "\\" not in cell and cell.strip().isalnum():
         return cell
-    text = _STYLES.sub("", _LAYOUT.sub("", cell))
+    # Misheard's own tables spell a symbol twice: in Unicode, and for pdfLaTeX.
+    text = re.sub(rf"\\ipa{_CAPTURED}\{{{_INSIDE}\}}", r"\1", cell)
+    text = _STYLES.sub("", _LAYOUT.sub("", text))
     text = re.sub(rf"\\(?:diagbox|backslashbox){_OPTION}{_CAPTURED}{_CAPTURED}", r"\1 / \2", text)
     text = re.sub(rf"\\textipa{_CAPTURED}", lambda match: _from_tipa(match[1]), text)
     text = re.sub(r"\\([~\"'`^])\{?(\w)\}?", lambda m: m[2] + _ACCENTS[m[1]], text)

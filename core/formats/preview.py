@@ -15,6 +15,7 @@ from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.reading import finish, join, labels_for
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.sources import Source, open_source
+from misheard.core.pools import has_levels
 from misheard.core.study import Study
 
 _MOST_ROWS_SHOWN = 3_000
@@ -104,6 +105,12 @@ def shown_rows(sheet: Sheet) -> Grid:
 def same_named(study: Study, imported: Study) -> list[str]:
     names = {matrix.name for matrix in study}
     return [matrix.name for matrix in imported if matrix.name in names]
+
+
+def is_correction(study: Study, imported: Study) -> bool:
+    """Whether the same-named matrices also have the same levels. A name alone may be chance."""
+    again = [imported[name] for name in same_named(study, imported)]
+    return all(new.factors and has_levels(study[new.name], new.factors) for new in again)
 
 
 def replacing(study: Study, imported: Study) -> Study:

@@ -1,6 +1,7 @@
 """The words by which researchers head the parts of a table or log."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -46,7 +47,8 @@ SUMMARY = Words(
     r"(%|percent(age)?|pct|prop(ortion)?|p) (correct|corr|errors?|c|e)|%[ce]?|%correct"
     r"|(correct|errors?|accuracy|hits?) ?%|(error|hit|recognition|identification) rate"
     r"|accuracy|percent(age)?|precision|recall|f1[ -]score|sensitivity|specificity|average"
-    r"|d ?['′’]|d[ -]?prime|mean .+|overall|class error"
+    r"|d ?['′’]|d[ -]?prime|mean .+|overall|class error|.{3,} ?%|% ?.{3,}"
+    r"|(total|n|number( of)?) (errors|correct)"
 )
 PERHAPS_SUMMARY = Words("correct|corr|errors|acc|mean|avg|hits|pc|score|sd|rt")
 
@@ -82,3 +84,7 @@ def axis_words(heading: str) -> tuple[Side, ...]:
 def label_key(cell: str) -> str:
     """Equal for any two cells that might name one category. Only for telling labels from data."""
     return look_alike_key(clean_label(cell)).casefold()
+
+
+def label_keys(cells: Iterable[str]) -> set[str]:
+    return {label_key(cell) for cell in set(cells) if cell}

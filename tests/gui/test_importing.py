@@ -54,6 +54,16 @@ def test_a_paste_changes_nothing_until_it_is_imported(window, ready):
     assert not window.document.study
 
 
+def test_enter_imports_a_named_paste_and_replaces_nothing(window, ready, qtbot):
+    for name in ("", "", "vowels"):
+        paste(window, "p t\np 8 2\nt 1 9")
+        dialog = ready()
+        if name:
+            dialog.results.name.setText(name)
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    assert list(window.document.study.by_name) == ["Pasted table", "Pasted table (2)", "vowels"]
+
+
 def test_range_and_orientation_can_be_corrected(window, ready):
     paste(window, "\tp\tt\tx\np\t8\t2\tl\nt\t1\t9\t4\nx\t1\t1\t1")
     dialog = ready()

@@ -47,7 +47,7 @@ def build(sheet: Sheet, layout: Layout, options: ReadOptions) -> Iterator[Found]
 class _Builder:
     def __init__(self, grid: Grid, layout: Layout, part: Part, notes: list[str]) -> None:
         self.grid, self.layout, self.part, self.notes = grid, layout, part, notes
-        heads = {column: layout.headings.get(column, "") for column in part.columns}
+        heads = part.headings
         limits.LABELS.check(max(len(part.labels), len(heads)) - 5)  # A few may be margins.
         self.rows = self._without_scores(part.labels, list(heads.values()))
         self.columns = self._without_scores(heads, list(part.labels.values()))
@@ -73,6 +73,7 @@ class _Builder:
         printed = np.where([[bool(cell) for cell in row] for row in cells], values.numbers, np.nan)
         is_marked = any(values.printed[text].is_percent for text in texts)
         is_marked |= "%" in [self.layout.headings.get(c) for c in self.layout.text_columns]
+        is_marked |= across.sizes is not None and bool(printed[:, across.sizes].max() > 0)
         matrix = ConfusionMatrix(
             counts,
             stimuli,

@@ -6,7 +6,7 @@ from misheard.core import limits
 from misheard.core.formats.finding.layout import Layout
 from misheard.core.formats.options import ReadOptions, named_like
 from misheard.core.formats.sheet import Grid
-from misheard.core.formats.vocabulary import TOTAL, axis_words
+from misheard.core.formats.vocabulary import COUNT, SUMMARY, TOTAL, axis_words
 from misheard.core.text import clean_text, listing
 
 _UNNAMED = "condition"
@@ -14,10 +14,10 @@ _UNNAMED = "condition"
 
 @dataclass
 class Part:
-    """The cells of one matrix. `labels` and `groups` are by row of the sheet."""
+    """The cells of one matrix. Labels and groups are by row or column of the sheet."""
 
     labels: dict[int, str]
-    columns: list[int]
+    headings: dict[int, str]
     title: str = ""
     factors: dict[str, str] = field(default_factory=dict)
     groups: dict[int, str] = field(default_factory=dict)
@@ -26,6 +26,11 @@ class Part:
 
 def split_table(grid: Grid, layout: Layout, options: ReadOptions) -> list[Part]:
     labels = {row: _label(grid, layout, row) for row in layout.rows}
+    seconds = [
+        row for row, label in labels.items() if not label and _is_second_line(grid[row], layout)
+    ]
+    if layout.label_column is not None and len(seconds) > 1:
+        labels = {row: label for row, label in labels.items() if row not in seconds}
     sides = _side_levels(grid, layout, options)
     asked = [*options.by, *(rule.column for rule in options.where)]
     given = [label for label in labels.values() if label and label not in TOTAL]
@@ -37,9 +42,15 @@ def split_table(grid: Grid, layout: Layout, options: ReadOptions) -> list[Part]:
         if name in asked or (repeats and len(set(levels.values())) <= len(labels) / 2)
     }
     others = {name: levels for name, levels in sides.items() if name not in factors}
-    groups = next((g for g in others.values() if 1 < len(set(g.values())) < len(set(given))), {})
-    unread = [name for name, levels in others.items() if levels is not groups and name != _UNNAMED]
-    notes = [f"Not read: the column {listing(f'“{name}”' for name in unread)}."] if unread else []
+    complete = (levels for levels in others.values() if all(levels.values()))
+    groups = next((g for g in complete if 1 < len(set(g.values())) < len(set(given))), {})
+    unread = [
+        f"the text “{max(levels.values())}”" if name == _UNNAMED else f"the column “{name}”"
+        for name, levels in others.items()
+        if levels is not groups
+    ]
+    unread += ["the lines of percentages under the counts"] * (len(labels) < len(layout.rows))
+    notes = [f"Not read: {listing(unread)}."] if unread else []
     rows: dict[tuple[str, ...], dict[int, str]] = {}
     for row, label in labels.items():
         rows.setdefault(tuple(levels[row] for levels in factors.values()), {})[row] = label
@@ -57,6 +68,11 @@ def _label(grid: Grid, layout: Layout, row: int) -> str:
         return ""
     totals = (text for column in layout.side_columns if (text := grid[row][column]) in TOTAL)
     return grid[row][layout.label_column] or next(totals, "")
+
+
+def _is_second_line(cells: list[str], layout: Layout) -> bool:
+    filled = [cells[column] for column in layout.columns if cells[column]]
+    return 2 * sum(cell.endswith(("%", ")")) for cell in filled) > len(filled)
 
 
 def _side_levels(grid: Grid, layout: Layout, options: ReadOptions) -> dict[str, dict[int, str]]:
@@ -79,12 +95,17 @@ def _side_levels(grid: Grid, layout: Layout, options: ReadOptions) -> dict[str, 
     return found
 
 
-def _column_blocks(layout: Layout) -> list[tuple[str, list[int]]]:
+def _column_blocks(layout: Layout) -> list[tuple[str, dict[int, str]]]:
     """Tables that share their row labels: the same headings again, under another title."""
     heads = [layout.headings.get(column, "") for column in layout.columns]
     size = heads.index(heads[0], 1) if heads[0] and heads[0] in heads[1:] else len(heads)
     if size < 2 or size == len(heads) or heads != heads[:size] * (len(heads) // size):
-        return [("", layout.columns)]
+        return [("", dict(zip(layout.columns, heads, strict=True)))]
     blocks = [layout.columns[start : start + size] for start in range(0, len(heads), size)]
     over = [cell for cells in layout.above[:2] for cell in cells.items() if not axis_words(cell[1])]
-    return [(next((text for c, text in over if c in block), ""), block) for block in blocks]
+    titles = [next((text for c, text in over if c in block), "") for block in blocks]
+    counts = [place for place in range(size) if heads[place] in COUNT]
+    if size == 2 and counts and heads[1 - counts[0]] in SUMMARY:
+        # Not tables but responses, each with a column of n and one of %.
+        return [("", {block[counts[0]]: t for block, t in zip(blocks, titles, strict=True)})]
+    return [(t, dict(zip(b, heads, strict=False))) for t, b in zip(titles, blocks, strict=True)]

@@ -31,11 +31,11 @@ class Side:
 
 def is_summary(label: str, other_side: Sequence[str]) -> bool:
     """Whether the label is that of a score, such as % correct."""
-    if label not in SUMMARY and label not in PERHAPS_SUMMARY:
+    if label in TOTAL or (label not in SUMMARY and label not in PERHAPS_SUMMARY):
         return False
-    is_word = label.isalpha() and label not in SUMMARY
-    is_ejective = label_key(label) == "d'"
-    return not ((is_word or is_ejective) and label_key(label) in map(label_key, other_side))
+    # On both sides it is a test word, an ejective d', or a step such as 50%.
+    could_be_category = label not in SUMMARY or label_key(label) == "d'" or label[0].isdigit()
+    return not (could_be_category and label_key(label) in map(label_key, other_side))
 
 
 def is_margin(label: str) -> bool:
@@ -47,7 +47,7 @@ def split_margins(
 ) -> tuple[Side, Side]:
     """The row side and the column side. A label is empty where the table has none."""
     across = _side(numbers, columns, rows)
-    down = _side(numbers[:, across.categories].T, rows, columns)
+    down = _side(numbers[:, across.categories].T, rows, [columns[c] for c in across.categories])
     # A label on both sides, such as T, is a category unless both of its lines hold sums.
     for side, labels, other, others in (
         (across, columns, down, rows),
@@ -57,6 +57,7 @@ def split_margins(
         is_category = any(
             clean_label(others[line]) == clean_label(label) for line in other.categories
         )
+        is_category &= labels.count(label) == 1
         if label and label not in TOTAL and is_category and side.total is not None:
             side.categories, side.total = sorted([*side.categories, side.total]), None
     return down, across
@@ -68,6 +69,11 @@ def _side(numbers: Floats, labels: Sequence[str], other_side: Sequence[str]) -> 
     named = [line for line, label in enumerate(labels) if label in TOTAL]
     lines = [line for line in range(len(labels)) if line not in named]
     side = Side(lines)
+    places = {label_key(label): line for line, label in enumerate(labels) if label}
+    own_places = [places.get(label_key(label)) for label in other_side]
+    own = np.array(
+        [np.nan if at is None else row[at] for row, at in zip(numbers, own_places, strict=True)]
+    )
     for end in (-1, -1, 0):
         if len(lines) < 3:
             break
@@ -80,7 +86,8 @@ def _side(numbers: Floats, labels: Sequence[str], other_side: Sequence[str]) -> 
         else:
             is_sums = fit == 1 and len(numbers) > 2 and not named
             side.by_sums_alone |= is_sums
-        if is_sums or (is_foreign and label and _is_score(numbers[:, line], rest)):
+        is_score = is_foreign and label and _is_score(numbers[:, line], rest, own)
+        if is_sums or is_score:
             (named if is_sums else side.left_out).append(lines.pop(end))
     fits = {line: _share_of_sums(numbers[:, line], numbers[:, lines]) for line in named}
     for line in sorted(named, key=lambda line: (-fits[line], -line)):
@@ -120,7 +127,14 @@ def _is_sizes(line: Floats, rest: Floats, label: str) -> bool:
     return bool(np.mean(line >= 0.9 * sums) > 0.7 or (beside_shares and np.mean(line > 3) > 0.7))
 
 
-def _is_score(line: Floats, rest: Floats) -> bool:
-    """Fractions beside whole counts, such as mean ratings."""
-    with np.errstate(invalid="ignore"):
-        return bool(np.mean(line % 1 > 0) > 0.5 and not (rest % 1 > 0).any())
+def _is_score(line: Floats, rest: Floats, correct: Floats) -> bool:
+    """Fractions beside whole counts, or each row's correct answers or errors, in any language."""
+    sums = rest.sum(axis=1)
+    checkable = correct < sums
+    with np.errstate(all="ignore"):
+        if np.mean(line % 1 > 0) > 0.5 and not (rest % 1 > 0).any():
+            return True
+        scores = correct, sums - correct, 100 * correct / sums, 100 - 100 * correct / sums
+    # Small counts agree by chance too easily.
+    is_telling = checkable.sum() > 2 and line[checkable].sum() > 20
+    return bool(is_telling) and any((np.abs(line - s) <= 0.5)[checkable].all() for s in scores)

@@ -14,6 +14,7 @@ from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.preview import (
     Entry,
     Preview,
+    is_correction,
     preview,
     replacing,
     same_named,
@@ -72,13 +73,13 @@ class ImportDialog(QDialog):
         self.files, self.sheets = LabelChoice("File"), LabelChoice("Sheet")
         self.cells, self.results, self.notice = RawCells(), Results(), Notice()
         self.replace_box = QCheckBox()
-        self.replace_box.setChecked(True)
         self._forms = QStackedWidget()
         self._legend = plain_label(muted=True)
         self._origin = TextLabel(muted=True)
         self._forget = button("Start afresh", lambda: self._set_up_log(use_memory=False))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.import_button.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -87,7 +88,7 @@ class ImportDialog(QDialog):
         self.runner.start(lambda: preview(entries, ReadOptions()), self._begin, self.notice.say)
 
     def accept(self) -> None:
-        imported = self.preview.study
+        imported = self.results.study
         if not self.import_button.isEnabled():
             return
         again = same_named(self._document.study, imported) if self.replace_box.isChecked() else []
@@ -134,6 +135,7 @@ class ImportDialog(QDialog):
         self.setLayout(layout)
         self.resize(self.screen().availableSize().boundedTo(self.screen().size() * 0.88))
         self.import_button.setEnabled(False)
+        self.cells.setFocus()
 
     def _connect(self) -> None:
         self.shared.kind.chosen.connect(self._change_kind)
@@ -141,6 +143,7 @@ class ImportDialog(QDialog):
             form.changed.connect(self._read_again)
         self.files.chosen.connect(self._show_cells)
         self.sheets.chosen.connect(self._show_cells)
+        self.results.renamed.connect(self._offer_replacing)
         self.cells.slid.connect(self._keep_doubt)
         self.cells.selectionModel().selectionChanged.connect(self._offer_selection)
         # What is imported must be what the settings give, so a cancelled read leaves it off.
@@ -215,15 +218,20 @@ class ImportDialog(QDialog):
         self.preview, study = result, result.study
         self.results.show_study(study)
         self.log_form.offer_keys(result.keys)
-        again = len(same_named(self._document.study, study))
-        self.replace_box.setText(
-            f"Replace the study's {counted(again, 'matrix', 'matrices')} of the same name"
-        )
-        self.replace_box.setVisible(bool(again))
+        self._offer_replacing()
         count = counted(len(study), "matrix", "matrices")
         self.import_button.setText(f"Import {count}" if len(study) > 1 else "Import")
         self.import_button.setEnabled(study != Study())
         self._show_cells()
+
+    def _offer_replacing(self) -> None:
+        study, imported = self._document.study, self.results.study
+        again = same_named(study, imported)
+        if self.replace_box.isHidden():
+            self.replace_box.setChecked(is_correction(study, imported))
+        names = listing((f"“{name[:30]}”" for name in again), 3).replace("&", "&&")
+        self.replace_box.setText(f"Replace {names} in the study")
+        self.replace_box.setVisible(bool(again))
 
     def _show_cells(self) -> None:
         entries = self.preview.entries

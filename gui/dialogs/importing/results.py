@@ -1,14 +1,14 @@
 """The matrices that an import would add."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QListWidget, QScrollArea, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QLineEdit, QListWidget, QScrollArea, QWidget
 
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.measuring import measure
 from misheard.core.numbers import show
 from misheard.core.problems import problems
 from misheard.core.study import Study
-from misheard.core.text import counted, listing
+from misheard.core.text import clean_text, counted, listing
 from misheard.gui.document import Document
 from misheard.gui.fonts import label_font
 from misheard.gui.grid.model import Display
@@ -18,11 +18,19 @@ from misheard.gui.widgets.text import TextLabel, heading
 
 
 class Results(QWidget):
+    # The user has typed another name for the one matrix.
+    renamed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self._study = Study()
         self._heading = heading()
         self._design = TextLabel(muted=True)
+        self.name = QLineEdit()
+        self.name.setAccessibleName("Name of the matrix")
+        self.name.setFixedSize(320, self.name.sizeHint().height())
+        self.name.setFont(label_font())
+        self.name.textEdited.connect(self.renamed)
         self.names = QListWidget()
         self.names.setFont(label_font())
         self.names.setUniformItemSizes(True)
@@ -37,14 +45,26 @@ class Results(QWidget):
         notes.setAccessibleName("Notes on the matrix")
         notes.setMinimumWidth(170)
         side = splitter({self.names: 1, notes: 1}, vertical=True)
-        title = row(self._heading, self._design)
-        title.setStretch(1, 1)
+        title = row(self._heading, self.name, self._design, STRETCH)
+        title.setStretch(2, 100)
         self.setLayout(column(title, splitter({self.grid: 5, side: 2})))
         self.hide()
 
+    @property
+    def study(self) -> Study:
+        """Under the name that the user has typed, if it is one matrix."""
+        study, name = self._study, clean_text(self.name.text())
+        if len(study) == 1 and name and name not in study.by_name:
+            return study.rename(study[0], name)
+        return study
+
     def show_study(self, study: Study) -> None:
         self._study = study
-        self._heading.setText(counted(len(study), "matrix", "matrices"))
+        self._heading.setText(f"{len(study):,} matrices" if len(study) > 1 else "Matrix")
+        self.name.setVisible(len(study) == 1)
+        if len(study) == 1 and not self.name.isModified():
+            self.name.setText(study[0].name)
+            self.name.setCursorPosition(0)
         factors = (f"{name} ({listing(levels, 4)})" for name, levels in study.factors.items())
         self._design.show_text(" × ".join(factors))
         current = min(max(self.names.currentRow(), 0), len(study) - 1)
@@ -62,8 +82,7 @@ class Results(QWidget):
         matrix = self._study[max(self.names.currentRow(), 0)]
         self.grid.show_table(matrix, Display(editable=False))
         notes = [problem.message for problem in problems(matrix)] + list(matrix.notes)
-        name = [matrix.name] if len(self._study) == 1 else []
-        self.notes.show_text("\n".join([*name, _summary(matrix), *(f"• {n}" for n in notes)]))
+        self.notes.show_text("\n".join([_summary(matrix), *(f"• {n}" for n in notes)]))
 
 
 def _summary(matrix: ConfusionMatrix) -> str:
