@@ -15,10 +15,10 @@ from misheard.core.inference.findings import (
     correlation_finding,
     findings_table,
 )
+from misheard.core.inference.pairs import Pairs, compare_pairs
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.pairs import Pairs, compare_pairs
 from misheard.core.progress import tracked
 from misheard.core.results import ResultTable
 

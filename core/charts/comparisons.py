@@ -13,10 +13,10 @@ from misheard.core.inference.cells import differing_cells
 from misheard.core.inference.chance import TESTED
 from misheard.core.inference.estimates import estimate
 from misheard.core.inference.findings import p_text
+from misheard.core.inference.pairs import Pairs, compare_pairs
 from misheard.core.inference.sampling import ALPHA
 from misheard.core.measures.comparing import Weights, compare
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.pairs import Pairs, compare_pairs
 from misheard.core.measures.registry import COMPARISONS, MEASURES
 from misheard.core.progress import tracked
 from misheard.core.study import Study

@@ -5,9 +5,9 @@ import numpy as np
 from misheard.core.charts.kinds import ChartKind
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.empirical import Cost
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
-from misheard.core.measures.cost import Cost
 from misheard.core.recognition.score_tables import RATES
 from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.transcripts import Scoring

@@ -14,11 +14,15 @@ from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.sinfa import sinfa
+from misheard.core.features.transmission import (
+    FEATURE_MEASURES,
+    estimate_transmission,
+    transmission,
+)
 from misheard.core.figure import ChartSpec
 from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.features import FEATURE_MEASURES, estimate_transmission, transmission
-from misheard.core.measures.sinfa import sinfa
 from misheard.core.numbers import show
 from misheard.core.phonetics.features import feature_set
 from misheard.core.pools import pools_by

@@ -12,13 +12,13 @@ from misheard.core.charts.model import Heatmap, Layer, Plot, Scale, Segments, Se
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.clustering import Dendrogram, dendrogram
-from misheard.core.measures.pairing import largest_cells, paired
-from misheard.core.measures.scaling import PerceptualMap, perceptual_maps
-from misheard.core.measures.similarity import METHODS, default_method, similarity
-from misheard.core.measures.similarity_tables import STRESS_KEY
-from misheard.core.measures.stacking import gathered
 from misheard.core.numbers import show
+from misheard.core.similarities.clustering import Dendrogram, dendrogram
+from misheard.core.similarities.methods import METHODS, default_method, similarity
+from misheard.core.similarities.scaling import PerceptualMap, perceptual_maps
+from misheard.core.similarities.squares import largest_cells, paired
+from misheard.core.similarities.tables import STRESS_KEY
+from misheard.core.stacking import gathered
 from misheard.core.study import Study
 
 DEFAULT_ARROWS = 12

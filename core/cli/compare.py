@@ -5,6 +5,7 @@ from typing import Literal
 
 import click
 
+from misheard.core.analysis import summary
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import (
     json_option,
@@ -15,10 +16,9 @@ from misheard.core.cli.output import (
 )
 from misheard.core.errors import MisheardError
 from misheard.core.inference.chance import chance
-from misheard.core.measures import summary
+from misheard.core.inference.pairs import compare_pairs
 from misheard.core.measures.comparing import compare
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.pairs import compare_pairs
 from misheard.core.pools import pools_by
 from misheard.core.problems import problems
 from misheard.core.text import plain

@@ -8,11 +8,11 @@ import click
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.cost_tables import cost_table, costliest_confusions, readings_table
+from misheard.core.costs.decisions import reread
+from misheard.core.costs.empirical import Cost
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cost_files import read_costs_with_notes
-from misheard.core.measures.cost import Cost
-from misheard.core.recognition.cost_tables import cost_table, costliest_confusions, readings_table
-from misheard.core.recognition.decisions import reread
 from misheard.core.study import Study
 
 costs_option = click.option(

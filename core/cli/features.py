@@ -12,11 +12,15 @@ from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables, seed_option
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import cover_notes
+from misheard.core.features.sinfa import sinfa
+from misheard.core.features.tables import merged_table, sinfa_table, transmission_table
+from misheard.core.features.transmission import (
+    FEATURE_MEASURES,
+    estimate_transmission,
+    transmission,
+)
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.feature_tables import merged_table, sinfa_table, transmission_table
-from misheard.core.measures.features import FEATURE_MEASURES, estimate_transmission, transmission
-from misheard.core.measures.merging import cover_notes
-from misheard.core.measures.sinfa import sinfa
 from misheard.core.phonetics.features import feature_set
 from misheard.core.pools import pools_by
 from misheard.core.study import Study
@@ -84,7 +88,7 @@ def chosen_features(wanted: str, study: Study) -> FeatureSet:
         except MisheardError:
             if not Path(wanted).suffix:
                 raise
-    from misheard.core.formats.features import read_features
+    from misheard.core.formats.feature_files import read_features
 
     return read_features(wanted, study)
 

@@ -60,7 +60,7 @@ def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) ->
     }
     notes = _notes(result)
     if estimates is not None:
-        from misheard.core.measures.summary import estimate_notes
+        from misheard.core.analysis.summary import estimate_notes
 
         record["estimates"] = {id: found._asdict() for id, found in estimates.values.items()}
         notes += [f"{id}: {caution}." for id, caution in estimates.cautions.items()]
@@ -72,7 +72,7 @@ def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) ->
 
 
 def _tables(result: Measures, estimates: "Estimates | None", breakdown: bool) -> list[ResultTable]:
-    from misheard.core.measures.summary import measure_sheet
+    from misheard.core.analysis.summary import measure_sheet
 
     sheet = measure_sheet(result, estimates)
     sheet = replace(sheet, notes=[*_notes(result), *sheet.notes])

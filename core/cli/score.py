@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from misheard.core.cli.output import json_option, print_json, print_tables
+from misheard.core.costs.weights import Weights
 from misheard.core.errors import MisheardError
 from misheard.core.formats.transcript_files import read_sides, read_transcript
 from misheard.core.formats.word_files import read_frequencies, read_weights
 from misheard.core.recognition import score_tables
 from misheard.core.recognition.scoring import Score, scored
 from misheard.core.recognition.transcripts import Scoring
-from misheard.core.recognition.weights import Weights
 from misheard.core.results import Column, ResultTable
 from misheard.core.study import Study
 

@@ -8,14 +8,14 @@ from misheard.core.cli.features import across_option, matrices_across, print_rea
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.choice import choice_model
-from misheard.core.measures.clustering import dendrogram
-from misheard.core.measures.pairing import paired
-from misheard.core.measures.scaling import PerceptualMap, perceptual_maps
-from misheard.core.measures.sensitivity import asymmetries, sensitivity
-from misheard.core.measures.similarity import METHODS, default_method, similarity
-from misheard.core.measures.similarity_tables import fit_table, map_table, similarity_table
-from misheard.core.measures.stacking import stacked
+from misheard.core.similarities.choice import choice_model
+from misheard.core.similarities.clustering import dendrogram
+from misheard.core.similarities.methods import METHODS, default_method, similarity
+from misheard.core.similarities.scaling import PerceptualMap, perceptual_maps
+from misheard.core.similarities.sensitivity import asymmetries, sensitivity
+from misheard.core.similarities.squares import paired
+from misheard.core.similarities.tables import fit_table, map_table, similarity_table
+from misheard.core.stacking import stacked
 from misheard.core.text import plain
 
 

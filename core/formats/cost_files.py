@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from misheard.core.cost_matrix import COST_RULE, CostMatrix, parse_amount
+from misheard.core.costs.costing import uniform_costs
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import about
 from misheard.core.formats.plain_table import plain_table, sheet_about
@@ -16,7 +17,6 @@ from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.sources import open_source
 from misheard.core.formats.vocabulary import RESPONSE, STIMULUS
 from misheard.core.numbers import is_printed_number
-from misheard.core.recognition.costing import uniform_costs
 from misheard.core.text import counted
 
 

@@ -6,14 +6,14 @@ from collections import Counter
 from pathlib import Path
 
 from misheard.core.cost_matrix import parse_amount
+from misheard.core.costs.lexicon import Entry
+from misheard.core.costs.weights import WEIGHT_RULE, Weights
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import ZIP, about, content_cells, file_content, text_opener
 from misheard.core.formats.plain_table import plain_table, sheet_about
 from misheard.core.formats.transcript_files import read_transcript
 from misheard.core.labels import clean_label
 from misheard.core.numbers import is_printed_number
-from misheard.core.recognition.lexicon import Entry
-from misheard.core.recognition.weights import WEIGHT_RULE, Weights
 
 _FREQUENCY = re.compile(r"freq|count|occurrences|prob|^[np]$", re.IGNORECASE)
 _WORD = re.compile(r"words?$|ortho|spelling|lemma", re.IGNORECASE)

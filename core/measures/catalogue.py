@@ -14,8 +14,8 @@ from misheard.core.study import Study
 
 # Functions from a study to the quantities that its cost matrices or feature sets define.
 _PROVIDERS = (
-    "misheard.core.measures.cost:cost_quantities",
-    "misheard.core.measures.features:feature_quantities",
+    "misheard.core.costs.empirical:cost_quantities",
+    "misheard.core.features.transmission:feature_quantities",
 )
 
 

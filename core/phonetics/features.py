@@ -9,9 +9,9 @@ import numpy as np
 
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import gaps, other_responses
 from misheard.core.labels import DELETION, INSERTION, Labels, match_labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.merging import gaps, other_responses
 from misheard.core.phonetics.chart import Consonant, Vowel, describe
 from misheard.core.table import NEW, ROWS
 from misheard.core.text import listing

@@ -10,13 +10,13 @@ import numpy as np
 
 from misheard.core import limits
 from misheard.core.arrays import Floats, Indices, or_none, ratio
+from misheard.core.costs.weights import Weights
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_key
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.recognition.aligning import Words, align
-from misheard.core.recognition.pairing import Pairing, pair
 from misheard.core.recognition.transcripts import GAP, Scoring, Transcript
-from misheard.core.recognition.weights import Weights
+from misheard.core.recognition.utterances import Pairing, pair
 from misheard.core.text import listing, unused_name
 
 # What can be totalled over utterances, in the order of the columns of `Score.tallies`.

@@ -10,11 +10,11 @@ import numpy as np
 from misheard.core import progress
 from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.costing import multiplied, uniform_costs
+from misheard.core.costs.decisions import risks
+from misheard.core.costs.empirical import ERRORS, TOTAL_COST, Cost
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.cost import ERRORS, TOTAL_COST, Cost
-from misheard.core.recognition.costing import multiplied, uniform_costs
-from misheard.core.recognition.decisions import risks
 from misheard.core.recognition.folds import Fit, Folds
 from misheard.core.recognition.gaussians import posteriors
 from misheard.core.recognition.measurements import Tokens, prepare

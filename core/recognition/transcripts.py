@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from misheard.core.costs.weights import Weights
 from misheard.core.errors import MisheardError
-from misheard.core.recognition.weights import Weights
 
 # Stands opposite an inserted or deleted word. `clean_text` keeps it out of users' words.
 GAP = "\x00"

@@ -6,16 +6,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from misheard.core import progress
+from misheard.core.costs.cost_tables import cost_table
+from misheard.core.costs.empirical import cost
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import gaps
+from misheard.core.features.tables import sinfa_table, transmission_table
 from misheard.core.figure import ChartSpec
-from misheard.core.measures.cost import cost
-from misheard.core.measures.feature_tables import sinfa_table, transmission_table
-from misheard.core.measures.merging import gaps
-from misheard.core.measures.similarity import METHODS, default_method
-from misheard.core.measures.similarity_tables import similarity_table
 from misheard.core.phonetics.features import feature_set
-from misheard.core.recognition.cost_tables import cost_table
 from misheard.core.recognition.score_tables import score_table
 from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.training import FACTOR, train_in
@@ -23,6 +21,8 @@ from misheard.core.report import methods
 from misheard.core.report.model import Section
 from misheard.core.report.plan import Plan
 from misheard.core.results import ResultTable
+from misheard.core.similarities.methods import METHODS, default_method
+from misheard.core.similarities.tables import similarity_table
 from misheard.core.study import Item, Study
 
 ItemT = TypeVar("ItemT", bound=Item)

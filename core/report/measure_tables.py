@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from misheard.core.analysis import summary
 from misheard.core.inference.estimates import EXPLANATION, Estimates
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures import summary
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
-from misheard.core.measures.stacking import gathered
 from misheard.core.numbers import show, show_interval
 from misheard.core.problems import problems
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.stacking import gathered
 from misheard.core.text import listing
 
 Matrices = Sequence[ConfusionMatrix]

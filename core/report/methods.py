@@ -11,13 +11,13 @@ from misheard.core.inference.estimates import DRAWS, Estimates
 from misheard.core.inference.matching import THINNINGS
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.similarity import Method
 from misheard.core.pools import factors_of
 from misheard.core.recognition.measurements import FOLDS
 from misheard.core.recognition.tokens import Training
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.report.model import Section
 from misheard.core.results import ResultTable
+from misheard.core.similarities.methods import Method
 from misheard.core.study import Item, Study
 from misheard.core.text import counted, listing, marked
 

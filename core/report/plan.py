@@ -9,8 +9,8 @@ from misheard.core.analysis.choices import listed, settled_options
 from misheard.core.errors import MisheardError
 from misheard.core.factors import level_key
 from misheard.core.figure import Option
+from misheard.core.inference.pairs import MOST_MATRICES_TESTED
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.pairs import MOST_MATRICES_TESTED
 from misheard.core.pools import listener_factor, pools_by, summed
 from misheard.core.study import Study
 from misheard.core.text import unused_name

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from misheard.core import progress
+from misheard.core.analysis import summary
 from misheard.core.analysis.choices import analysis_of
 from misheard.core.analysis.testing import study_tests
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.inference import chance
 from misheard.core.inference.estimates import estimate
+from misheard.core.inference.pairs import MOST_MATRICES_TESTED, compare_pairs
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures import summary
 from misheard.core.measures.comparing import Comparison, compare
-from misheard.core.measures.pairs import MOST_MATRICES_TESTED, compare_pairs
 from misheard.core.measures.registry import COMPARISONS
 from misheard.core.pools import pools_by
 from misheard.core.report import measure_tables, methods

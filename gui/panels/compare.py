@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
+from misheard.core.analysis import summary
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.inference.chance import EXPLANATION, Chances, chance
+from misheard.core.inference.pairs import compare_pairs
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures import summary
 from misheard.core.measures.comparing import Comparison, compare
-from misheard.core.measures.pairs import compare_pairs
 from misheard.core.results import ResultTable
 from misheard.core.text import listing
 from misheard.gui.charts.view import ChartView

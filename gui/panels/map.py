@@ -9,11 +9,11 @@ from misheard.core.charts.features import shown_matrices
 from misheard.core.charts.maps import DEFAULT_ARROWS, chart_notes
 from misheard.core.figure import Option
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.sensitivity import asymmetries, sensitivity
-from misheard.core.measures.similarity import METHODS, default_method
-from misheard.core.measures.similarity_tables import closest_pairs, fit_table, map_table
-from misheard.core.measures.stacking import stacked
 from misheard.core.results import ResultTable
+from misheard.core.similarities.methods import METHODS, default_method
+from misheard.core.similarities.sensitivity import asymmetries, sensitivity
+from misheard.core.similarities.tables import closest_pairs, fit_table, map_table
+from misheard.core.stacking import stacked
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
 from misheard.gui.jobs import Runner

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
+from misheard.core.analysis.summary import MAIN_MEASURES, OTHER_MEASURES, measure_sheet
 from misheard.core.inference.estimates import EXPLANATION, Estimates, estimate
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.breakdown import breakdown
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.summary import MAIN_MEASURES, OTHER_MEASURES, measure_sheet
 from misheard.core.table import COLUMNS, ROWS
 from misheard.gui.document import Document
 from misheard.gui.jobs import Runner

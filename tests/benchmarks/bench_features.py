@@ -7,8 +7,8 @@ from sklearn.metrics import mutual_info_score
 
 from misheard.core import Study
 from misheard.core.measures.catalogue import quantities
-from misheard.core.measures.scaling import perceptual_map
 from misheard.core.phonetics.features import feature_set
+from misheard.core.similarities.scaling import perceptual_map
 from support import published
 
 NOISY = published("miller-nicely-1955-snr-minus12")

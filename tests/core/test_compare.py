@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from misheard.core import ConfusionMatrix, MisheardError, Study, compare, measure
 from misheard.core.charts.kinds import build
 from misheard.core.figure import ChartSpec
-from misheard.core.measures.pairs import compare_pairs
+from misheard.core.inference.pairs import compare_pairs
 from support import EXPECTED, matrices, published
 
 HUANG = [published("huang-1991-isolated"), published("huang-1991-in-context")]

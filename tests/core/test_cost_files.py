@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from misheard.core import CostMatrix, MisheardError
+from misheard.core.costs.lexicon import Entry
 from misheard.core.formats.cost_files import read_costs, read_costs_with_notes
 from misheard.core.formats.token_files import read_tokens
 from misheard.core.formats.word_files import read_weights, read_word_list
 from misheard.core.formats.writing import write_tables
-from misheard.core.recognition.lexicon import Entry
 from support import HOSTILE_LABELS
 
 

@@ -11,15 +11,15 @@ from hypothesis.extra.numpy import arrays
 
 from misheard.core import ConfusionMatrix, CostMatrix, MisheardError, Study, measure
 from misheard.core.charts.kinds import build
+from misheard.core.costs import costing
+from misheard.core.costs.cost_tables import costliest_confusions
+from misheard.core.costs.decisions import decide, reread
+from misheard.core.costs.empirical import cost, cost_quantities, mean_cost_interval
+from misheard.core.costs.lexicon import Entry, lexical_costs
+from misheard.core.costs.weights import Weights
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.formats import study_file
-from misheard.core.measures.cost import cost, cost_quantities, mean_cost_interval
-from misheard.core.recognition import costing
-from misheard.core.recognition.cost_tables import costliest_confusions
-from misheard.core.recognition.decisions import decide, reread
-from misheard.core.recognition.lexicon import Entry, lexical_costs
-from misheard.core.recognition.weights import Weights
 from support import EXPECTED, matrices
 
 PT = ConfusionMatrix([[8, 2], [1, 9]], "pt", "pt", name="pt")

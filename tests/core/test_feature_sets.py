@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from misheard.core import ConfusionMatrix, FeatureSet, MisheardError
-from misheard.core.formats.features import read_features
+from misheard.core.formats.feature_files import read_features
 from misheard.core.formats.writing import write_tables
 from misheard.core.phonetics.chart import describe, phonetic_order
 from misheard.core.phonetics.features import feature_set

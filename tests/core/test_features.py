@@ -9,13 +9,13 @@ from simulations.features import coverage
 
 from misheard.core import ConfusionMatrix, FeatureSet, MisheardError, Study, measure
 from misheard.core.charts.kinds import build
+from misheard.core.features.sinfa import sinfa
+from misheard.core.features.tables import merged_table, sinfa_table, transmission_table
+from misheard.core.features.transmission import estimate_transmission, transmission
 from misheard.core.figure import ChartSpec
-from misheard.core.formats.features import read_features
+from misheard.core.formats.feature_files import read_features
 from misheard.core.matrix import Mark
 from misheard.core.measures.catalogue import quantities
-from misheard.core.measures.feature_tables import merged_table, sinfa_table, transmission_table
-from misheard.core.measures.features import estimate_transmission, transmission
-from misheard.core.measures.sinfa import sinfa
 from misheard.core.phonetics.features import feature_set, with_missing_segments
 from misheard.core.pools import summed
 from support import EXPECTED, PUBLISHED, ROOT, matrices, published

@@ -9,10 +9,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from misheard.core import ConfusionMatrix, MisheardError, breakdown, measure
+from misheard.core.analysis.summary import measure_sheet
 from misheard.core.formats.writing import write_tables
 from misheard.core.measures.information import Stack
 from misheard.core.measures.registry import MEASURES
-from misheard.core.measures.summary import measure_sheet
 from support import EXPECTED, matrices, published
 
 

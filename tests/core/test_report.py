@@ -12,7 +12,7 @@ from misheard.core import ConfusionMatrix, MisheardError, Study, __version__, re
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.formats.cost_files import read_costs
-from misheard.core.formats.features import read_features
+from misheard.core.formats.feature_files import read_features
 from misheard.core.pools import Pool
 from misheard.core.progress import CancelledError, listener
 from misheard.core.recognition.tokens import Training

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from misheard.core import MisheardError, compare, measure
+from misheard.core.costs.weights import Weights
 from misheard.core.formats.transcript_files import read_sides, read_transcript, sides_in
 from misheard.core.formats.word_files import read_frequencies, read_weights
 from misheard.core.recognition.score_tables import confusion_list
 from misheard.core.recognition.scoring import COUNTS, score
 from misheard.core.recognition.transcripts import Transcript
-from misheard.core.recognition.weights import Weights
 from support import DATA, ROOT
 
 TRANSCRIPTS = DATA / "transcripts"

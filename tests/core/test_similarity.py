@@ -13,13 +13,13 @@ from misheard.core import ConfusionMatrix, MisheardError, Study
 from misheard.core.charts.kinds import build
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import Mark
-from misheard.core.measures.choice import choice_model
-from misheard.core.measures.clustering import dendrogram, order_by_similarity
-from misheard.core.measures.scaling import perceptual_map, perceptual_maps
-from misheard.core.measures.sensitivity import asymmetries, sensitivity
-from misheard.core.measures.similarity import METHODS, similarity
-from misheard.core.measures.similarity_tables import closest_pairs, fit_table
-from misheard.core.measures.stacking import stacked
+from misheard.core.similarities.choice import choice_model
+from misheard.core.similarities.clustering import dendrogram, order_by_similarity
+from misheard.core.similarities.methods import METHODS, similarity
+from misheard.core.similarities.scaling import perceptual_map, perceptual_maps
+from misheard.core.similarities.sensitivity import asymmetries, sensitivity
+from misheard.core.similarities.tables import closest_pairs, fit_table
+from misheard.core.stacking import stacked
 from support import matrices, published
 
 NOISY = published("miller-nicely-1955-snr-minus12")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from misheard.core import ConfusionMatrix, CostMatrix, FeatureSet, MisheardError, Study, read, write
 from misheard.core.formats.cost_files import read_costs
-from misheard.core.formats.features import read_features
+from misheard.core.formats.feature_files import read_features
 from misheard.core.formats.tidy import guarded, read_tidy, unguarded
 from misheard.core.formats.writing import write_tables
 from misheard.core.matrix import Mark

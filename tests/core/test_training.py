@@ -11,9 +11,9 @@ from scipy.stats import multivariate_normal
 
 from misheard.core import CostMatrix, MisheardError, Study, progress
 from misheard.core.charts.kinds import build
+from misheard.core.costs import costing
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec
-from misheard.core.recognition import costing
 from misheard.core.recognition.folds import Folds
 from misheard.core.recognition.gaussians import maximum_likelihood
 from misheard.core.recognition.mce import Objective, Setting

@@ -14,7 +14,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 from simulations.populations import REAL, table
 from simulations.settings import seeded
 
-from misheard.core.measures.features import estimate_transmission
+from misheard.core.features.transmission import estimate_transmission
 from misheard.core.phonetics.features import suitable_sets
 from misheard.core.pools import summed
 from support import published

@@ -4,9 +4,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
 from misheard.core.cost_matrix import CostMatrix, parse_amount
+from misheard.core.costs.cost_tables import decision_table
+from misheard.core.costs.decisions import decide
 from misheard.core.errors import MisheardError
-from misheard.core.recognition.cost_tables import decision_table
-from misheard.core.recognition.decisions import decide
 from misheard.core.text import listing
 from misheard.gui.widgets.cells import HORIZONTAL, FlatHeader, row_height
 from misheard.gui.widgets.controls import STRETCH, column, row

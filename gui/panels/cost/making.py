@@ -9,13 +9,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs import costing
+from misheard.core.costs.lexicon import lexical_costs
+from misheard.core.costs.weights import Weights
 from misheard.core.formats.cells import clipboard_cells
 from misheard.core.formats.cost_files import costs_in, read_costs_with_notes
 from misheard.core.formats.word_files import read_frequencies, read_weights, read_word_list
 from misheard.core.labels import Labels
-from misheard.core.recognition import costing
-from misheard.core.recognition.lexicon import lexical_costs
-from misheard.core.recognition.weights import Weights
 from misheard.gui.document import Document
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.files import ask_open_paths

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QTabWidget
 from misheard.core.arrays import Bools
 from misheard.core.charts.costs import cost_heatmap
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs import cost_tables, costing
+from misheard.core.costs.empirical import Cost
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.cost import Cost
-from misheard.core.recognition import cost_tables, costing
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.gui.charts.view import ChartView

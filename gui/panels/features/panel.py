@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QTabBar
 
 from misheard.core.charts.features import shown_matrices
 from misheard.core.errors import MisheardError
+from misheard.core.features.merging import check_cover
+from misheard.core.features.tables import merged_table, sinfa_table, transmission_table
+from misheard.core.features.transmission import FEATURE_MEASURES
 from misheard.core.figure import Option
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.feature_tables import merged_table, sinfa_table, transmission_table
-from misheard.core.measures.features import FEATURE_MEASURES
-from misheard.core.measures.merging import check_cover
 from misheard.core.phonetics.features import distinct, with_missing_segments
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
 from misheard.core.formats.cells import clipboard_cells
-from misheard.core.formats.features import features_in, read_features
+from misheard.core.formats.feature_files import features_in, read_features
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.phonetics.features import blank_set, feature_set, suitable_sets
 from misheard.core.progress import CancelledError

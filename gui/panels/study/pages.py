@@ -6,11 +6,11 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from misheard.core.analysis.choices import analysis_of
+from misheard.core.analysis.summary import pairs_table
 from misheard.core.analysis.table import ROW_KINDS, study_table
 from misheard.core.analysis.testing import differences, study_tests
 from misheard.core.figure import ChartSpec
 from misheard.core.inference.chance import EXPLANATION
-from misheard.core.measures.summary import pairs_table
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.text import compact, html

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from misheard.core.arrays import Bools
 from misheard.core.charts.matrices import heatmap
+from misheard.core.costs import cost_tables, costing
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.recognition import cost_tables, costing
 from misheard.core.recognition.training import Classifier
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document

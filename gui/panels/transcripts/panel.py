@@ -10,13 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
 
 from misheard.core.cost_matrix import parse_amount
+from misheard.core.costs.weights import WEIGHT_RULE, Weights
 from misheard.core.figure import ChartSpec
 from misheard.core.formats.word_files import read_frequencies, read_weights
 from misheard.core.numbers import cell_text, show
 from misheard.core.recognition import joining, score_tables
 from misheard.core.recognition.scoring import Score, scored
 from misheard.core.recognition.transcripts import Scoring, Transcript
-from misheard.core.recognition.weights import WEIGHT_RULE, Weights
 from misheard.core.results import ResultTable
 from misheard.core.text import clean_text
 from misheard.gui.charts.view import ChartView

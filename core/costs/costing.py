@@ -6,10 +6,10 @@ import numpy as np
 
 from misheard.core.arrays import Bools
 from misheard.core.cost_matrix import CostMatrix, places
+from misheard.core.costs.weights import Weights
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, Labels, unite_labels
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
-from misheard.core.recognition.weights import Weights
 from misheard.core.table import COLUMNS, NEW, ROWS, Table, pick_lines
 
 

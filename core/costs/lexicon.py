@@ -9,9 +9,9 @@ import numpy as np
 
 from misheard.core import progress
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.costing import uniform_costs
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_key
-from misheard.core.recognition.costing import uniform_costs
 from misheard.core.text import listing
 
 Phones = tuple[str, ...]

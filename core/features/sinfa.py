@@ -9,10 +9,10 @@ from misheard.core import progress
 from misheard.core.arrays import Floats, Indices
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import check_cover, classes, presented
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.information import entropy
 from misheard.core.measures.measuring import NO_TRIALS, UNKNOWN_COUNT
-from misheard.core.measures.merging import check_cover, classes, presented
 from misheard.core.phonetics.features import feature_set
 
 # Closer than this, two numbers of bits differ by rounding alone.

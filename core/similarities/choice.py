@@ -13,7 +13,7 @@ from misheard.core import progress
 from misheard.core.arrays import Bools, Floats, Indices, or_none, ratio
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.pairing import square
+from misheard.core.similarities.squares import square
 from misheard.core.text import listing
 
 

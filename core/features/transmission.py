@@ -8,13 +8,13 @@ import numpy as np
 
 from misheard.core.arrays import Bools, Floats, or_none
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import Classes, check_cover, classes, gaps, has_values
 from misheard.core.inference.estimates import DRAWS, estimate_quantity
 from misheard.core.inference.sampling import ALPHA, chunks, why_not_trials
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.measures.catalogue import Estimate, Quantity
 from misheard.core.measures.information import Stack
 from misheard.core.measures.measuring import NO_TRIALS, UNKNOWN_COUNT
-from misheard.core.measures.merging import Classes, check_cover, classes, gaps, has_values
 from misheard.core.measures.registry import MILLER_NICELY, Measure
 from misheard.core.phonetics.features import distinct, feature_set, name_key, suitable_sets
 from misheard.core.study import DEFAULT_SEED, Study, quantity_id

@@ -7,15 +7,19 @@ from itertools import product
 
 from misheard.core.arrays import or_none
 from misheard.core.feature_set import FeatureSet
+from misheard.core.features.merging import cover_notes
+from misheard.core.features.sinfa import Iteration, sinfa
+from misheard.core.features.transmission import (
+    FEATURE_MEASURES,
+    estimate_transmission,
+    transmission,
+)
 from misheard.core.inference.sampling import why_not_trials
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.features import FEATURE_MEASURES, estimate_transmission, transmission
 from misheard.core.measures.measuring import measure
-from misheard.core.measures.merging import cover_notes
-from misheard.core.measures.sinfa import Iteration, sinfa
-from misheard.core.measures.stacking import stacked
 from misheard.core.numbers import show
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.stacking import stacked
 from misheard.core.text import listing
 
 _FEATURE = Column("feature", "Feature")

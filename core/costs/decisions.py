@@ -7,10 +7,10 @@ import numpy as np
 
 from misheard.core.arrays import Bools, Floats, or_none, ratio
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.empirical import Cost
 from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, Labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.cost import Cost
 from misheard.core.table import COLUMNS, NEW
 
 

@@ -9,7 +9,7 @@ from misheard.core import progress
 from misheard.core.arrays import Floats
 from misheard.core.labels import Labels, match_labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.similarity import Similarity, default_method, similarity
+from misheard.core.similarities.methods import Similarity, default_method, similarity
 
 _MOST_STARTS = 12
 # Large maps get fewer starts: all of them together have about this many distances.

@@ -11,8 +11,8 @@ from misheard.core.arrays import Floats, or_none
 from misheard.core.errors import MisheardError
 from misheard.core.labels import Labels, clean_label, match_labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures import pairing
-from misheard.core.measures.choice import choice_model
+from misheard.core.similarities import squares
+from misheard.core.similarities.choice import choice_model
 from misheard.core.text import counted, listing, marked
 
 
@@ -98,12 +98,12 @@ def similarity(matrix: ConfusionMatrix, method: str = "") -> Similarity:
 
 
 def default_method(matrices: Sequence[ConfusionMatrix]) -> str:
-    square = all(len(pairing.paired(m)[0]) == pairing.measurable(m).sum() for m in matrices)
+    square = all(len(squares.paired(m)[0]) == squares.measurable(m).sum() for m in matrices)
     return "shepard" if square else "overlap"
 
 
 def _shepard(matrix: ConfusionMatrix) -> tuple[Labels, Floats, Sequence[str]]:
-    pairs = pairing.square(matrix)
+    pairs = squares.square(matrix)
     shares = pairs.shares
     # Two sounds that are confused but never identified are infinitely alike.
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -119,8 +119,8 @@ def _luce(matrix: ConfusionMatrix) -> tuple[Labels, Floats, Sequence[str]]:
 
 
 def _overlap(matrix: ConfusionMatrix) -> tuple[Labels, Floats, Sequence[str]]:
-    pairing.check_measurable(matrix)
-    rows = np.flatnonzero(pairing.measurable(matrix))
+    squares.check_measurable(matrix)
+    rows = np.flatnonzero(squares.measurable(matrix))
     shares = matrix.row_shares[rows]
     values = np.empty((len(rows), len(rows)))
     for row in progress.tracked(range(len(rows))):
@@ -129,7 +129,7 @@ def _overlap(matrix: ConfusionMatrix) -> tuple[Labels, Floats, Sequence[str]]:
         values[row, row:] = values[row:, row] = np.minimum(overlaps, 1.0)
     np.fill_diagonal(values, 1.0)
     labels = tuple(matrix.stimuli[row] for row in rows)
-    return labels, values, pairing.unmeasurable_notes(matrix)
+    return labels, values, squares.unmeasurable_notes(matrix)
 
 
 # fmt: off

@@ -7,9 +7,9 @@ import numpy as np
 
 from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.errors import MisheardError
+from misheard.core.features.merging import presented
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix, Mark
-from misheard.core.measures.merging import presented
 from misheard.core.text import listing
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from misheard.core import progress
 from misheard.core.arrays import Bools, or_none
 from misheard.core.cost_matrix import CostMatrix
+from misheard.core.costs.costing import errors_named
+from misheard.core.costs.decisions import Decision, reread
+from misheard.core.costs.empirical import DEFINITIONS, MEAN_COST, Cost
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.cost import DEFINITIONS, MEAN_COST, Cost
 from misheard.core.numbers import show
-from misheard.core.recognition.costing import errors_named
-from misheard.core.recognition.decisions import Decision, reread
 from misheard.core.results import Column, ResultTable, Value
 from misheard.core.study import Study
 from misheard.core.text import counted, listing

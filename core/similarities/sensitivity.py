@@ -3,11 +3,11 @@
 import numpy as np
 
 from misheard.core.arrays import Floats, or_none, ratio
+from misheard.core.features.merging import presented
 from misheard.core.matrix import ConfusionMatrix, Mark
-from misheard.core.measures.choice import choice_model
-from misheard.core.measures.merging import presented
-from misheard.core.measures.pairing import largest_cells, square
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.similarities.choice import choice_model
+from misheard.core.similarities.squares import largest_cells, square
 from misheard.core.text import listing, marked
 
 # fmt: off

@@ -7,10 +7,10 @@ import numpy as np
 from misheard.core.arrays import or_none
 from misheard.core.inference.chance import TESTED, Chances
 from misheard.core.inference.estimates import ESTIMATED, Estimates, estimate
+from misheard.core.inference.pairs import Pairs
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.comparing import Comparison
 from misheard.core.measures.measuring import Measures, measure
-from misheard.core.measures.pairs import Pairs
 from misheard.core.measures.registry import COMPARISONS, MEASURES, Definition
 from misheard.core.numbers import show_interval
 from misheard.core.pools import factors_of

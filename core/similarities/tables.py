@@ -6,12 +6,12 @@ import numpy as np
 
 from misheard.core.arrays import or_none
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.choice import choice_model
-from misheard.core.measures.pairing import largest_cells
-from misheard.core.measures.scaling import perceptual_maps
-from misheard.core.measures.similarity import Similarity, similarity
-from misheard.core.measures.stacking import stacked
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.similarities.choice import choice_model
+from misheard.core.similarities.methods import Similarity, similarity
+from misheard.core.similarities.scaling import perceptual_maps
+from misheard.core.similarities.squares import largest_cells
+from misheard.core.stacking import stacked
 
 STRESS_KEY = "Stress is 0 when the map shows every distance exactly; above 0.2 the map is rough."
 

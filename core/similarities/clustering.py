@@ -7,7 +7,7 @@ import numpy as np
 from misheard.core.arrays import Floats
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.similarity import Similarity, similarity
+from misheard.core.similarities.methods import Similarity, similarity
 from misheard.core.table import COLUMNS, ROWS
 
 # Putting the most alike side by side takes time in the cube of the number of stimuli.

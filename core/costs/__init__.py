@@ -1,0 +1,1 @@
+"""What errors cost (Juang): making costs, totalling them, and deciding by them."""

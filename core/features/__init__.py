@@ -1,0 +1,1 @@
+"""Which phonetic features get through: transmission and SINFA."""

@@ -1,0 +1,1 @@
+"""Which sounds are close: similarities, maps, trees, biases and sensitivity."""
