@@ -149,7 +149,8 @@ def _read_sheet(source: Source, sheet: Sheet, options: ReadOptions) -> Result:
     factors = _outer_factors(source, sheet.name, options)
     header = log_header(sheet, options)
     if header is None:
-        tables = _find_tables(sheet, options)
+        # Among logs, the column names are meant for them and not for this table.
+        tables = _find_tables(sheet, replace(options, stimulus="") if options.response else options)
         _check_filters(options, [*factors, *(name for t in tables for name in t.matrix.factors)])
         return Result(sheet.name, factors, tables)
     asked = options.response.split(",")[0]

@@ -58,17 +58,16 @@ def log_header(sheet: Sheet, options: ReadOptions) -> Header | None:
     if options.response:
         wanted = [options.response, options.response.split(",")[0]]
         for row, cells in enumerate(head):
-            has_stimulus = not options.stimulus or named_like(options.stimulus, cells)
-            if has_stimulus and any(named_like(name, cells) for name in wanted):
+            lacks_stimulus = options.stimulus and not named_like(options.stimulus, cells)
+            if not lacks_stimulus and any(named_like(name, cells) for name in wanted):
                 return _header(head, row)
-        return likely_header(sheet)
     header = likely_header(sheet)
     if header is None or _heads_a_table(head, header):
         return None
     has_stimulus = bool(options.stimulus) or any(name in STIMULUS for name in header.names)
     has_response = any(name in RESPONSE for name in header.names)
     is_log = (has_stimulus and has_response) or any(name in BOOKKEEPING for name in header.names)
-    return header if is_log else None
+    return header if is_log or options.response else None
 
 
 def likely_header(sheet: Sheet) -> Header | None:

@@ -19,7 +19,7 @@ _DATE = (
     "is a date. Excel turns text such as 1-2 into one: format the cell as text and type it again"
 )
 _UNCOMPUTED = "is a formula with no stored value. Open the file in a spreadsheet and save it again"
-_FORMULA_WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_FORMULA_WITHOUT_VALUE = re.compile(rb"<f(?: [^>]*/>|\b[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>")
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?(table|table-row|table-cell)([ />][^<]{0,500})")
 _REPEATED = re.compile(rb'-repeated="(\d{1,18})"')
@@ -40,7 +40,7 @@ def office_sheets(content: bytes) -> list[Sheet]:
                     if name.startswith("xl/worksheets/"):
                         xml = archive.read(name)
                         _check_extent(xml)
-                        has_uncomputed |= bool(_FORMULA_WITHOUT_VALUE.search(xml))
+                        has_uncomputed |= _has_uncomputed(xml)
         sheets = list(_spreadsheet(content))
         return _with_formulas(sheets, content) if has_uncomputed else sheets
     except (MisheardError, progress.CancelledError, KeyboardInterrupt):
@@ -49,6 +49,12 @@ def office_sheets(content: bytes) -> list[Sheet]:
         raise MisheardError("It is protected by a password. Save a copy without one.") from error
     except BaseException as error:  # A panic in calamine is not an Exception.
         raise MisheardError(_DAMAGED) from error
+
+
+def _has_uncomputed(xml: bytes) -> bool:
+    """A formula whose result is empty text has no value either, but its cell has that type."""
+    starts = (match.start() for match in _FORMULA_WITHOUT_VALUE.finditer(xml))
+    return any(b't="str"' not in xml[xml.rfind(b"<", 0, start) : start] for start in starts)
 
 
 def _check_extent(xml: bytes) -> None:

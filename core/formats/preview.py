@@ -1,5 +1,6 @@
 """A batch as the import window shows it: what each file gives, or why it gives nothing."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -51,10 +52,16 @@ class Entry:
 class Preview:
     entries: Sequence[Entry]
     study: Study
-    # Of the first log, if there is one.
+    # The commonest among the logs, if there are any.
     header: Header | None = None
     # What is wrong with the batch as a whole.
     error: str = ""
+
+    @property
+    def is_of_logs(self) -> bool:
+        """A stray text file doesn't make logs of a batch of tables."""
+        others = sum(bool(entry.reading) and not entry.logs for entry in self.entries)
+        return self.header is not None and 2 * others < len(self.entries)
 
     @property
     def keys(self) -> list[str]:
@@ -75,7 +82,8 @@ def open_entries(paths: Sequence[Path]) -> list[Entry]:
 def preview(opened: Sequence[Entry], options: ReadOptions) -> Preview:
     """A file that can't be read is left out, and keeps its reason."""
     entries = [_interpreted(entry, options) for entry in progress.tracked(opened)]
-    header = next(filter(None, (_header(entry, options) for entry in entries)), None)
+    headers = [header for entry in entries if (header := _header(entry, options))]
+    header = Counter(headers).most_common(1)[0][0] if headers else None
     good = {at: entry.reading for at, entry in enumerate(entries) if entry.reading}
     studies: dict[int, Study] = {}
     try:

@@ -103,6 +103,7 @@ class _Counter:
                 kept[stimulus, response] = kept.get((stimulus, response), 0) + count
         self._order_labels(renamed, keys)
         self._check_something_is_left(bool(raw))
+        self._note_slips()
         if not self.options.count:
             used = {self.stimulus, *self.responses, *self.homes.values()}
             has_repeats = any(n > 1 for pairs in log.pairs.values() for n in pairs.values())
@@ -205,6 +206,20 @@ class _Counter:
         if lost := [levels for levels in log.skipped if levels not in log.pairs and any(levels)]:
             names = listing(" ".join(levels) for levels in lost)
             log.notes.append(f"There is no matrix for {names}, where no trial was answered.")
+
+    def _note_slips(self) -> None:
+        log = self.log
+        for place, factor in enumerate(log.factors):
+            if not all(levels[place] for levels in log.pairs):
+                log.notes.append(
+                    f"Some trials have no “{factor}”. They make a matrix of their own."
+                )
+        answered = {label.casefold() for label in log.stimuli if label in log.responses}
+        if odd := [r for r in log.responses if r not in log.stimuli and r.casefold() in answered]:
+            log.notes.append(
+                f"Responses that differ from a stimulus only in case count as errors: "
+                f"{listing(odd)}. If they are the same, map them to it (--map)."
+            )
 
     def _check_something_is_left(self, has_rows: bool) -> None:
         if self.log.pairs:

@@ -99,6 +99,12 @@ def test_na_is_a_label_where_it_is_a_stimulus(save):
     assert "1 unanswered trial" in matrix.notes[0]
 
 
+def test_likely_slips_are_noted(save):
+    study = read(save("who,stimulus,response\nA,p,p\nA,p,P\na,p,p\n,p,p\n"), by="who")
+    notes = " ".join(study[0].notes)
+    assert all(words in notes for words in ("no “who”", "errors: P", "levels A and a"))
+
+
 def test_filters(save):
     path = save("stimulus,response,trial\n" + lines("{s},{r},{n}.0"))
     assert read(path, where={"trial": [1, 3]})[0].counts.tolist() == [[1, 1]]
@@ -171,6 +177,12 @@ def test_a_bad_file_is_named_and_the_rest_are_kept(save, tmp_path):
     result = preview(open_entries(files_in(tmp_path)), ReadOptions())
     assert [matrix.name for matrix in result.study] == ["a"]
     assert [str(entry.error)[:7] for entry in result.entries[1:]] == ["“b.csv”", "“c.csv”"]
+
+
+def test_a_table_can_share_a_batch_with_logs(save):
+    paths = [save("sound,key\n" + lines("{s},{r}")), save(",p,t\np,2,1\nt,2,3", "table.csv")]
+    study = read(paths, stimulus="sound", response="key")
+    assert [matrix.counts.tolist() for matrix in study] == [COUNTS, COUNTS]
 
 
 def test_a_corrected_file_replaces_its_matrix_in_place(save, tmp_path):

@@ -303,15 +303,17 @@ def test_a_cell_that_is_no_number_is_never_zero(tmp_path, cell):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-@pytest.mark.parametrize("kind", ["ods", "xls"])
+@pytest.mark.parametrize("kind", ["ods", "xls", "xlsx"])
 def test_other_spreadsheets(tmp_path, kind):
-    source = DATA / "cases" / "side-by-side.xlsx"
+    book = openpyxl.load_workbook(DATA / "cases" / "side-by-side.xlsx")
+    book.worksheets[0]["E5"] = '=IF(C5>0,"",1)'
+    book.save(source := tmp_path / "side-by-side.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--convert-to", kind, "--outdir", tmp_path, source]
+    command = ["soffice", profile, "--convert-to", kind, "--outdir", tmp_path / "new", source]
     subprocess.run(command, capture_output=True, check=True)
-    study = read(tmp_path / f"side-by-side.{kind}")
+    study = read(tmp_path / "new" / f"side-by-side.{kind}")
     assert [(m.name, m.counts.tolist()) for m in study] == [
-        (m.name, m.counts.tolist()) for m in read(source)
+        (m.name, m.counts.tolist()) for m in read(DATA / "cases" / source.name)
     ]
     assert study[0].printed_row_totals.tolist() == [800, 640, 720, 560, 480]
 

@@ -154,7 +154,7 @@ class ImportDialog(QDialog):
         """With the files as they read by default, offer settings that suit them."""
         self.preview = first
         self._show_cells()
-        if first.header:
+        if first.is_of_logs:
             self.shared.kind.pick("log")
             self._forms.setCurrentWidget(self.log_form)
         earlier = memory.recall_file_template()
@@ -165,7 +165,7 @@ class ImportDialog(QDialog):
         ]
         template = file_template(sources, earlier if is_member or len(sources) > 1 else "")
         self.shared.file_pattern.setText(template)
-        if first.header:
+        if first.is_of_logs:
             self._set_up_log()
         elif template:
             self._read_again()
