@@ -21,6 +21,10 @@ PATTERNS = {
     "Miller and Nicely, −12 dB": "miller-nicely-1955-snr-minus12",
     "Miller and Nicely, 0 dB": "miller-nicely-1955-snr-0",
 }
+MILLER_NICELY_PAIRS = {
+    "Miller and Nicely, 0 and −12 dB": REAL[6:8],
+    "Miller and Nicely, 0 and +6 dB": REAL[6:9:2],
+}
 RATES = ((0.4, 0.15), (0.2, 0.05))
 DESIGNS = {"paired": True, "unpaired": False}
 MOST_FALSE = 0.07
@@ -112,11 +116,7 @@ def deltas(runs):
     sizes = {f"{n} trials": (n, runs) for n in TRIALS}
     sizes |= {f"12 listeners, {d}": (10, runs, 12, paired) for d, paired in DESIGNS.items()}
     heading("Power of the test on δₛ (%)", "Tables", *sizes)
-    for name, files in {
-        "Huang, isolated and in context": REAL[:2],
-        "Miller and Nicely, 0 and −12 dB": REAL[6:8],
-        "Miller and Nicely, 0 and +6 dB": REAL[6:9:2],
-    }.items():
+    for name, files in ({"Huang, isolated and in context": REAL[:2]} | MILLER_NICELY_PAIRS).items():
         pair = list(map(table, files))
         row(name, *(percents(settings.delta_rejections(pair, *s)[:1]) for s in sizes.values()))
 
@@ -147,9 +147,22 @@ def tests(runs):
         row(name, f"{high} and {low}", *map(percents, [*ours, plain[0]]))
     print()
     require("Highest rate", max(found), most=MOST_FALSE)
-    pair = [table(file) for file in REAL[6:8]]
-    power = settings.contrast_rejections(pair, "d_s", 24, True, runs)[0]
-    require("Power, Miller and Nicely at 0 against −12 dB, 24 listeners, paired", power, 0.8)
+
+
+def power(runs):
+    heading("Power of the test on dₛ, with 12 / 24 listeners (%)", "Tables", *DESIGNS)
+    found = []
+    for name, files in MILLER_NICELY_PAIRS.items():
+        pair = list(map(table, files))
+        found.append(
+            [
+                [settings.contrast_rejections(pair, "d_s", n, paired, runs)[0] for n in (12, 24)]
+                for paired in DESIGNS.values()
+            ]
+        )
+        row(name, *map(percents, found[-1]))
+    print()
+    require("Power at 0 against −12 dB, paired, 24 listeners", found[0][0][1], 0.8)
 
 
 def other_tests(runs):
@@ -172,7 +185,7 @@ def other_tests(runs):
     require("Highest rate of ours", np.array(found)[..., 0].max(), most=MOST_FALSE)
 
 
-PARTS = {part.__name__: part for part in (intervals, pools, deltas, tests, other_tests)}
+PARTS = {part.__name__: part for part in (intervals, pools, deltas, tests, power, other_tests)}
 
 if __name__ == "__main__":
     words = sys.argv[1:]
