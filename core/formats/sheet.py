@@ -75,6 +75,11 @@ class Sheet:
         return self._grid(self.stream())
 
     @cached_property
+    def row_lengths(self) -> list[int]:
+        """How many cells each row had, before `rows` made them equal."""
+        return [len(row) for row in self.stream()]
+
+    @cached_property
     def head(self) -> Grid:
         return self._grid(islice(self.stream(), HEAD_ROWS))
 

@@ -11,7 +11,7 @@ from misheard.core.formats.logs import NO_RESPONSE, Log, Pairs
 from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions, named_like, passes
 from misheard.core.formats.sheet import Sheet, Unusable, column_name
 from misheard.core.formats.templates import Template
-from misheard.core.formats.vocabulary import RESPONSE, STIMULUS
+from misheard.core.formats.vocabulary import REMARK, RESPONSE, STIMULUS, TOTAL
 from misheard.core.labels import clean_label
 from misheard.core.numbers import parse_cell
 from misheard.core.text import clean_text, counted, listing
@@ -83,7 +83,7 @@ class _Counter:
         return not named_like(name, known) or bool(is_column and name in ("file", "sheet"))
 
     def count(self) -> Log:
-        raw = self._tally()
+        raw = self._without_footers(self._tally())
         stimuli = {stimulus for pairs in raw.values() for stimulus, _ in pairs}
         keys = {logged_label(key): logged_label(label) for key, label in self.options.map.items()}
         # The "stimulus" is often the correct key, which needs the same labels as the responses.
@@ -122,7 +122,7 @@ class _Counter:
             # Files that were joined end to end repeat their header.
             if cells == names or not any(cells) or not self._passes(row):
                 continue
-            if not row[self.stimulus] or row[self.stimulus].startswith("# "):
+            if not row[self.stimulus] or REMARK.match(row[self.stimulus]):
                 no_stimulus += times * any(row[place] for place in self.responses)
                 continue
             is_answered = not all(is_unanswered(logged_label(row[p])) for p in self.responses)
@@ -133,6 +133,18 @@ class _Counter:
         if no_stimulus:
             self.log.notes.append(f"Left out: {counted(no_stimulus, 'row')} without a stimulus.")
         return raw
+
+    def _without_footers(self, raw: dict[tuple[str, ...], Pairs]) -> dict[tuple[str, ...], Pairs]:
+        """A row such as `Total, 237` is no trial."""
+        footers = [s for s in self.log.stimuli if s in TOTAL and s not in self.log.keys]
+        if not footers:
+            return raw
+        self.log.notes.append(f"Left out, as no trial: the row “{footers[0]}”.")
+        kept = {
+            levels: {pair: count for pair, count in pairs.items() if pair[0] not in footers}
+            for levels, pairs in raw.items()
+        }
+        return {levels: pairs for levels, pairs in kept.items() if pairs}
 
     def _add(
         self,
@@ -214,6 +226,16 @@ class _Counter:
                 log.notes.append(
                     f"Some trials have no “{factor}”. They make a matrix of their own."
                 )
+        trials = dict.fromkeys(log.stimuli, 0.0)
+        for pairs in log.pairs.values():
+            for (stimulus, _), count in pairs.items():
+                trials[stimulus] += count
+        lone = [s for s, count in trials.items() if count == 1 and s not in log.responses]
+        if lone and 2 * len(lone) < len(trials):
+            log.notes.append(
+                f"Played only once and never given as a response: {listing(lone)}. Leave out any "
+                "row that is no trial (--where)."
+            )
         answered = {label.casefold() for label in log.stimuli if label in log.responses}
         if odd := [r for r in log.responses if r not in log.stimuli and r.casefold() in answered]:
             log.notes.append(

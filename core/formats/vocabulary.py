@@ -63,6 +63,8 @@ BOOKKEEPING = Words(
     r"|trial( ?(n|nr|no|number|index|type|id))?|time elapsed|timestamp|goodness|event index"
 )
 
+REMARK = re.compile(r"(notes?|sources?|remarks?) ?[:.]|[#*†‡] ", re.IGNORECASE)
+
 Side = Literal["stimulus", "response"]
 
 

@@ -74,6 +74,7 @@ def test_eprime_trials_inherit_their_blocks_fields(save):
     "text",
     [
         "Vowel study, May\n\n" + PLAIN + "\n\nChecked twice\n",
+        PLAIN + "\nTotal,8\nSource: Smith, 1999\n",
         PLAIN.replace(",", " "),
         PLAIN.replace("p,t\n", "p,t\nstimulus,response\n"),
         '"stimulus" "response" "rt"\n' + lines('"{n}" "{s}" "{r}" 0.5'),
@@ -103,6 +104,10 @@ def test_likely_slips_are_noted(save):
     study = read(save("who,stimulus,response\nA,p,p\nA,p,P\na,p,p\n,p,p\n"), by="who")
     notes = " ".join(study[0].notes)
     assert all(words in notes for words in ("no “who”", "errors: P", "levels A and a"))
+
+
+def test_a_stray_stimulus_is_noted(save):
+    assert "never given as a response: Mean" in read(save(PLAIN + "Mean,0.6\n"))[0].notes[0]
 
 
 def test_filters(save):

@@ -11,6 +11,7 @@ from misheard.core.formats.finding.margins import is_margin
 from misheard.core.formats.finding.values import read_values
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.vocabulary import label_key
+from misheard.core.labels import INSERTION
 from misheard.core.text import listing
 
 # The search gives up after this many steps: about a second.
@@ -202,6 +203,16 @@ def _loose_rows(sheet: Sheet, layout: Layout, filled: dict[int, list[str]]) -> s
     is_packed = all(all(sheet.rows[r][c] for c in layout.columns[: len(filled[r])]) for r in short)
     if not short or not is_packed or layout.label_column is None:
         return set()
+    # In a table that writes out its zeros, a row that stops early has lost a cell somewhere.
+    if any("0" in cells for cells in filled.values()):
+        cut = {
+            row
+            for row in short
+            if sheet.row_lengths[row] <= layout.columns[-1]
+            and sheet.rows[row][layout.label_column] != INSERTION
+        }
+        if cut:
+            return cut
     # Separators can hide the loss too. Then rows end before their total or their correct cell.
     ends = 0
     for row in short:

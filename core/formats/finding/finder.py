@@ -9,7 +9,14 @@ from misheard.core import progress
 from misheard.core.formats.finding.layout import Layout
 from misheard.core.formats.finding.margins import is_margin
 from misheard.core.formats.sheet import Area, Grid
-from misheard.core.formats.vocabulary import LISTENER, STIMULUS, axis_words, label_key, label_keys
+from misheard.core.formats.vocabulary import (
+    LISTENER,
+    REMARK,
+    STIMULUS,
+    axis_words,
+    label_key,
+    label_keys,
+)
 from misheard.core.numbers import is_cell_mark, is_printed_number
 
 # A row's kinds of cell are kept as a string, so that rows can be searched and counted quickly.
@@ -167,6 +174,8 @@ class _Finder:
                 continue
             first = start + len(span) - len(span.lstrip())
             is_label = label_key(cells[first]) in labels and first <= left
+            if rows and REMARK.match(cells[first]) and len(span.strip()) > 1:
+                break
             if self._repeats(cells, heads, left, right - shift):
                 if not self._continues(row, rows, range(start, left + 1), labels):
                     break
