@@ -156,9 +156,9 @@ def _with_numbered_header(
         yield rows[0], rows[1:]
         return
     if header is not None:
-        heads = {label_key(word.text) for word in lines[header]}
+        keys = {label_key(label) for label in [first[0], *labels]}
         widest = max(len(lines[row]) for row in rows)
-        is_shared = len(heads & {label_key(label) for label in [first[0], *labels]}) > 1
+        is_shared = sum(label_key(word.text) in keys for word in lines[header]) > 1
         if not is_shared and not 0 <= widest - len(lines[header]) <= 2:
             header = None
     yield header, rows

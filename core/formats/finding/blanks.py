@@ -204,7 +204,8 @@ def _loose_rows(sheet: Sheet, layout: Layout, filled: dict[int, list[str]]) -> s
     if not short or not is_packed or layout.label_column is None:
         return set()
     # In a table that writes out its zeros, a row that stops early has lost a cell somewhere.
-    if any("0" in cells for cells in filled.values()):
+    last = layout.headings.get(layout.columns[-1], "")
+    if (last or layout.header is None) and any("0" in cells for cells in filled.values()):
         cut = {
             row
             for row in short
@@ -219,7 +220,6 @@ def _loose_rows(sheet: Sheet, layout: Layout, filled: dict[int, list[str]]) -> s
         label = sheet.rows[row][layout.label_column]
         own = _own_place(layout, label)
         ends += own is not None and own >= len(filled[row])
-    last = layout.headings.get(layout.columns[-1], "")
     numbers = read_values([[*filled[row]] for row in sorted(short)[:1]], "point", True).numbers[0]
     ends_in_total = is_margin(last) and len(numbers) > 1 and numbers.sum() == 2 * numbers[-1]
     return short if ends > 1 or (ends_in_total and len(short) > 1) else set()
