@@ -160,7 +160,8 @@ def _deal(errors: Counts, open_rows: Indices, rng: np.random.Generator, deals: i
     They are split between two halves of the matrices, then within each half, and so on.
     """
     halves = np.array([half.sum(axis=0) for half in np.array_split(errors, 2)])
-    dealt = np.tile(halves, (deals, 1, 1, 1))
+    # Filled with the deals on the last axis, so that each write is to one stretch of memory.
+    dealt = np.repeat(halves[..., np.newaxis], deals, axis=-1)
     for row in open_rows:
         progress.report()
         given = halves[:, row].any(axis=0)
@@ -169,7 +170,8 @@ def _deal(errors: Counts, open_rows: Indices, rng: np.random.Generator, deals: i
         first = rng.multivariate_hypergeometric(
             pile, hands[0], deals, "count" if few else "marginals"
         )
-        dealt[:, 0, row, given], dealt[:, 1, row, given] = first, pile - first
+        dealt[0, row, given], dealt[1, row, given] = first.T, (pile - first).T
+    dealt = np.moveaxis(dealt, -1, 0)
     # From here on the piles differ from deal to deal, which numpy's own function can't take.
     groups = np.array_split(errors.sum(axis=2), 2)
     while len(groups) < len(errors):
