@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QDropEvent, QKeyEvent, QPainter
@@ -24,6 +25,7 @@ from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
 from misheard.core.numbers import UNDEFINED, show
 from misheard.core.pools import Pool
+from misheard.core.problems import problems
 from misheard.core.study import Study
 from misheard.core.text import clean_text, compact, counted
 from misheard.gui import theme
@@ -157,6 +159,12 @@ class StudyList(QTableView):
         self.setMinimumWidth(190)
 
 
+class _Entry(NamedTuple):
+    matrix: ConfusionMatrix | None
+    values: list[str]
+    doubts: list[str]
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
@@ -164,7 +172,7 @@ class _Model(QAbstractTableModel):
         self._study = Study()
         self.names: list[str] = []
         # Measured when a row is first painted, and again only when its matrix is another.
-        self._measured: dict[str, tuple[ConfusionMatrix, list[str]]] = {}
+        self._measured: dict[str, _Entry] = {}
 
     def follow(self) -> None:
         old, new = self._study, self._document.study
@@ -204,10 +212,11 @@ class _Model(QAbstractTableModel):
             about = ["A pool, which follows its sources"] if isinstance(item, Pool) else []
             if isinstance(item, ConfusionMatrix):
                 about = [f"{factor}: {level}" for factor, level in item.factors.items()]
-            return rich("\n".join([name, *about]))
+            return rich("\n".join([name, *about, *self._entry(name).doubts]))
         if index.column():
-            return self._values(name)[index.column() - 1]
-        return f"Σ {name}" if isinstance(item, Pool) and role == DISPLAY else name
+            return self._entry(name).values[index.column() - 1]
+        signs = "⚠ " * bool(self._entry(name).doubts) + "Σ " * isinstance(item, Pool)
+        return signs + name if role == DISPLAY else name
 
     def setData(self, index: Index, value: str, role: int = EDIT) -> bool:
         old = self.names[index.row()]
@@ -225,18 +234,23 @@ class _Model(QAbstractTableModel):
         if section == 0:
             return "Ctrl-click or Shift-click to select several" if role == TOOLTIP else "Matrix"
         record = _SHOWN[section - 1]
-        texts = {DISPLAY: record.symbol, TOOLTIP: rich(record.help)}
+        texts = {DISPLAY: record.symbol, TOOLTIP: rich(f"Observed. {record.help}")}
         return texts.get(role, compact(record.symbol))
 
-    def _values(self, name: str) -> list[str]:
+    def _entry(self, name: str) -> _Entry:
         try:
             matrix = self._study[name]
-        except MisheardError:
-            return [UNDEFINED] * len(_SHOWN)
-        if name not in self._measured or self._measured[name][0] is not matrix:
+        except MisheardError as error:
+            return _Entry(None, [UNDEFINED] * len(_SHOWN), [str(error)])
+        if name not in self._measured or self._measured[name].matrix is not matrix:
             values = measure(matrix)
-            self._measured[name] = matrix, [show(values[m.id], m.style) for m in _SHOWN]
-        return self._measured[name][1]
+            self._measured[name] = _Entry(
+                matrix,
+                [show(values[record.id], record.style) for record in _SHOWN],
+                # Percentages without their trials limit what can be said, but are not wrong.
+                [found.message for found in problems(matrix) if found.kind != "trials_per_row"],
+            )
+        return self._measured[name]
 
 
 class _Header(cells.FlatHeader):

@@ -61,7 +61,13 @@ def choose(name: str) -> None:
 def apply() -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     is_dark = {"Light": False, "Dark": True}.get(choice(), system_is_dark)
-    QApplication.setPalette(_palette(DARK if is_dark else LIGHT))
+    palette = _palette(DARK if is_dark else LIGHT)
+    QApplication.setPalette(palette)
+    # Fusion frames a tick box in a darker shade of the window, which vanishes on a dark one.
+    if is_dark:
+        palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
+    for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(palette, kind)
 
 
 def _palette(scheme: Colours) -> QPalette:

@@ -137,7 +137,7 @@ def test_estimates_arrive_by_themselves_and_are_grey_while_stale(window, qtbot):
     assert main.view.model().stale == [False, False, True, True, False]
 
 
-def test_printed_totals_point_at_a_typo_and_mend_it_on_request(panel):
+def test_printed_totals_point_at_a_typo_and_mend_it_on_request(window, panel):
     panel.printed.click()
     panel.grid.setFocus()
     for place, totals in (((0, 4), "6\n25\n24\n"), ((4, 0), "12\t15\t28\t")):
@@ -147,7 +147,9 @@ def test_printed_totals_point_at_a_typo_and_mend_it_on_request(panel):
     assert panel.grid.cells.look(1, 4).text == "≠ 25"
     assert panel.grid.cells.look(1, 2).is_doubtful
     assert counts(panel)[1] == [4, 5, 6]
+    assert window.study_list.model().index(0, 0).data() == "⚠ stops"
     panel.notice.fix_button.click()
+    assert window.study_list.model().index(0, 0).data() == "stops"
     assert (counts(panel)[1], panel.notice.message) == ([4, 5, 16], "")
 
 

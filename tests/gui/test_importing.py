@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
 
+from driving import activate, type_text
 from misheard.gui.dialogs.importing import paste_table
 from misheard.gui.dialogs.importing.dialog import ImportDialog
 from support import DATA
@@ -140,3 +141,13 @@ def test_a_file_without_cells_gets_only_its_message(window, name):
     window.open_paths([DATA / "cases" / name])
     assert name in window.toast.message
     assert not window.findChildren(ImportDialog)
+
+
+def test_percentages_need_only_their_trials_a_name_and_enter(window, ready, qtbot):
+    paste(window, "% p t\np 82.5 17.5\nt 10 90")
+    dialog = ready()
+    assert "trials per row" in dialog.notice.message
+    activate(dialog)
+    type_text("40\tnoise\n")
+    qtbot.waitUntil(lambda: len(window.document.study) == 1, timeout=30_000)
+    assert window.document.study["noise"].counts.tolist() == [[33, 7], [4, 36]]

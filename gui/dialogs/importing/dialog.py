@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
 from misheard.core.errors import MisheardError
@@ -56,6 +57,10 @@ _SLIDING = (
     "Empty cells were lost from the rows marked ↔, so their places are a guess. Compare them with "
     "the source. Drag a number, or press Shift+← or Shift+→, to slide it into its column."
 )
+_PERCENTAGES = (
+    "These are percentages or proportions. If the source gives the trials per row, type that "
+    "number on the left: you then get the counts back, with intervals and tests."
+)
 
 
 class ImportDialog(QDialog):
@@ -66,6 +71,7 @@ class ImportDialog(QDialog):
         self._document, self._entries = document, list(entries)
         self._options = ReadOptions()
         self._only_sheet = ""
+        self._has_entered = False
         self.preview = Preview(entries, Study())
         self.runner = Runner(self)
         self.shared, self.log_form = SharedForm(), LogForm()
@@ -104,6 +110,14 @@ class ImportDialog(QDialog):
                 said + (f" Left out: {listing(left_out)}." * bool(left_out))
             )
         super().accept()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A quick typist's Enter comes while the last setting is still being applied.
+        self._has_entered = self.runner.busy and event.key() in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        )
+        super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
         self.runner.cancel()
@@ -171,6 +185,16 @@ class ImportDialog(QDialog):
             self._read_again()
         else:
             self._show(first)
+            self._await_typing(first.study)
+
+    def _await_typing(self, study: Study) -> None:
+        """The cursor goes where the user most likely has something to say before Enter."""
+        if any(matrix.is_shares for matrix in study):
+            self.table_form.trials.setFocus()
+        elif len(study) == 1:
+            self.results.name.setFocus()
+            self.results.name.selectAll()
+        self.setTabOrder(self.table_form.trials, self.results.name)
 
     def _stopped(self) -> None:
         self.notice.say("Reading was stopped.", "Read again", self._read_again)
@@ -198,6 +222,7 @@ class ImportDialog(QDialog):
         self._read_again()
 
     def _read_again(self) -> None:
+        self._has_entered = False
         is_log = self.shared.kind.key == "log"
         self.log_form.offer_factors(fields=template_fields(self.log_form.pattern.text()))
         values = self.shared.values() | (self.log_form if is_log else self.table_form).values()
@@ -211,6 +236,8 @@ class ImportDialog(QDialog):
         def done(result: tuple[ReadOptions, Preview]) -> None:
             self._options = result[0]
             self._show(result[1])
+            if self._has_entered and not self.notice.message:
+                self.accept()
 
         self.runner.start(work, done, self.notice.say, _TYPING_MS)
 
@@ -278,6 +305,8 @@ class ImportDialog(QDialog):
             else:
                 title = "Show the next" if entry.error else "Show it"
                 self.notice.say(message, title, lambda: self._show_file(following))
+        elif any(matrix.is_shares for matrix in self.preview.study):
+            self.notice.say(_PERCENTAGES)
         else:
             self.notice.say("")
 

@@ -69,7 +69,7 @@ class Form(QWidget):
 class SharedForm(Form):
     def __init__(self) -> None:
         super().__init__()
-        self.kind = self.choice("Read as", {"table": "Tables of counts", "log": "A log of trials"})
+        self.kind = self.choice("Read as", {"table": "Tables", "log": "A log of trials"})
         self.file_pattern = self.field(
             "File names",
             "e.g. {listener}_{condition}",
@@ -91,16 +91,14 @@ class TableForm(Form):
         self.range = self.field(
             "Cells", "all", "Such as B3:G8, labels included", self.use_selection
         )
-        sides = {
-            "": "As the titles say, or stimuli",
-            "stimuli": "Stimuli",
-            "responses": "Responses",
-        }
-        self.rows_are = self.choice("Rows are", sides)
-        self.correct = self.choice("Correct", {"labels": "Same label", "diagonal": "The diagonal"})
-        holds = {"": "As they look", "counts": "Counts", "shares": "Percentages or proportions"}
+        sides = {"": "Automatic", "stimuli": "Stimuli", "responses": "Responses"}
+        self.rows_are = self.choice("Rows are", sides, "Stimuli, unless the titles say otherwise")
+        self.correct = self.choice(
+            "Correct cells", {"labels": "By label", "diagonal": "The diagonal"}
+        )
+        holds = {"": "Automatic", "counts": "Counts", "shares": "Percentages or proportions"}
         self.holds = self.choice("Numbers", holds)
-        marks = {"": "As it looks", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+        marks = {"": "Automatic", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
         self.decimal = self.choice("Decimal mark", marks)
         self.trials = self.field(
             "Trials per row",

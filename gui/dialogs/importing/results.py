@@ -60,7 +60,7 @@ class Results(QWidget):
 
     def show_study(self, study: Study) -> None:
         self._study = study
-        self._heading.setText(f"{len(study):,} matrices" if len(study) > 1 else "Matrix")
+        self._heading.setText(f"{len(study):,} matrices" if len(study) > 1 else "Name")
         self.name.setVisible(len(study) == 1)
         if len(study) == 1 and not self.name.isModified():
             self.name.setText(study[0].name)
