@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QScrollArea
 
 from misheard.core.examples import EXAMPLES
 from misheard.gui import settings, theme
-from misheard.gui.actions import Handler, file, perform, view
+from misheard.gui.actions import Handler, file, importing, perform, view
 from misheard.gui.widgets import cells
 from misheard.gui.widgets.controls import STRETCH, boxed, column, row
 from misheard.gui.widgets.text import heading, plain_label, rich
@@ -18,7 +18,7 @@ from misheard.gui.widgets.text import heading, plain_label, rich
 if TYPE_CHECKING:
     from misheard.gui.window import Window
 
-_RECENT_SHOWN = 4
+_RECENT_SHOWN = 3
 
 
 class StartPage(QScrollArea):
@@ -64,6 +64,7 @@ class StartPage(QScrollArea):
             ("Paste a table", "From a PDF, Word, Excel, a web page or LaTeX", file.PASTE_TABLE),
             ("Open", "Studies, spreadsheets, Praat files and trial logs",
              file.open_files),
+            ("Import a folder", "All your listeners' files at once", importing.IMPORT_FOLDER),
             ("Tutorial", "The main job in ten minutes", view.TUTORIAL),
         ]  # fmt: skip
         return [Card(title, line, partial(perform, self._window, run)) for title, line, run in ways]

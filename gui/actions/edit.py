@@ -41,5 +41,7 @@ ACTIONS = (
     Action("Study", 3, "Move matrix do&wn", lambda w: w.study_list.shift(1), "Ctrl+Shift+PgDown",
            has_current),
     Action("Study", 4, "De&lete matrix", lambda w: w.study_list.delete(), "", _has_selection),
+    Action("Study", 13, "&Order the conditions…", "misheard.gui.dialogs.level_order:order_levels",
+           "", lambda w: bool(w.document.study.factors), "Choose the order of a factor's levels"),
 )
 # fmt: on

@@ -2,12 +2,14 @@
 
 from misheard.gui.actions import Action
 
+IMPORT_FOLDER = "misheard.gui.dialogs.importing:import_folder"
+
 ACTIONS = (
     Action(
         "File",
         13,
         "Import a &folder…",
-        "misheard.gui.dialogs.importing:import_folder",
+        IMPORT_FOLDER,
         tip="Add every table, trial log and Praat file in a folder",
     ),
 )

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from driving import activate, type_text
 from misheard.gui.dialogs.importing import paste_table
 from misheard.gui.dialogs.importing.dialog import ImportDialog
+from misheard.gui.dialogs.level_order import LevelOrderDialog
 from support import DATA
 
 
@@ -151,3 +152,18 @@ def test_percentages_need_only_their_trials_a_name_and_enter(window, ready, qtbo
     type_text("40\tnoise\n")
     qtbot.waitUntil(lambda: len(window.document.study) == 1, timeout=30_000)
     assert window.document.study["noise"].counts.tolist() == [[33, 7], [4, 36]]
+
+
+def test_a_log_s_labels_are_put_in_phonetic_order_and_its_conditions_can_be_ordered(
+    window, ready, tmp_path
+):
+    trials = [("k", "k"), ("p", "t"), ("t", "t")]
+    names = [f"{who}_{noise}" for who in ("S1", "S2") for noise in ("babble", "quiet")]
+    window.open_paths([results_file(tmp_path / f"{name}.ResultsMFC", trials) for name in names])
+    ready().import_button.click()
+    assert window.document.current.stimuli == ("p", "t", "k")
+
+    dialog = LevelOrderDialog(window)
+    dialog.down.click()
+    dialog.accept()
+    assert window.document.study.factors["condition"] == ("quiet", "babble")

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
+from misheard.core.categories.sorting import sort_phonetically
 from misheard.core.errors import MisheardError
 from misheard.core.formats.finding.blanks import Doubt
 from misheard.core.formats.log_header import Header, likely_header
@@ -29,6 +30,7 @@ from misheard.core.formats.suggesting import (
     suggest_for_log,
 )
 from misheard.core.formats.templates import template_fields
+from misheard.core.progress import tracked
 from misheard.core.study import Study
 from misheard.core.text import counted, listing
 from misheard.gui.dialogs.importing import memory
@@ -135,7 +137,7 @@ class ImportDialog(QDialog):
         origin = row(self._origin, self._forget)
         origin.setStretch(0, 1)
         settings = boxed(column(self.shared, self._forms, origin))
-        settings.setFixedWidth(340)
+        settings.setFixedWidth(350)
         title = row(heading("Cells"), self.files, self.sheets, STRETCH, self._legend)
         views = splitter({boxed(column(title, self.cells)): 1, self.results: 1}, vertical=True)
         body = row(settings, views)
@@ -227,11 +229,15 @@ class ImportDialog(QDialog):
         self.log_form.offer_factors(fields=template_fields(self.log_form.pattern.text()))
         values = self.shared.values() | (self.log_form if is_log else self.table_form).values()
         values["sheet"] = self._only_sheet if values.get("range") else ""
-        entries = list(self._entries)
+        entries, is_sorted = list(self._entries), is_log and self.log_form.phonetic.isChecked()
 
         def work() -> tuple[ReadOptions, Preview]:
             options = ReadOptions.given(**values)
-            return options, preview(entries, options)
+            found = preview(entries, options)
+            if is_sorted:
+                ordered = map(sort_phonetically, tracked(found.study.matrices))
+                found = replace(found, study=found.study.update(*ordered))
+            return options, found
 
         def done(result: tuple[ReadOptions, Preview]) -> None:
             self._options = result[0]

@@ -44,7 +44,7 @@ class Form(QWidget):
     def add(self, name: str, control: QWidget) -> None:
         """Captions have one width, so that the forms line up under each other."""
         caption = plain_label(name)
-        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Trials per row  "))
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Stimulus names "))
         self.rows.addRow(caption, control)
 
     def choice(self, name: str, options: Mapping[str, str], tip: str = "") -> Choice:
@@ -124,12 +124,14 @@ class LogForm(Form):
         self._map: dict[str, str] = {}
         self.stimulus = self.choice("Stimulus", {}, "The column that says what was played")
         self.pattern = self.field(
-            "Its parts",
+            "Stimulus names",
             "e.g. {talker}_{stimulus}",
             "If stimuli are file names: {stimulus} is the category, and other names are factors.",
         )
         self.response = self.choice("Response", {}, "The column that says what was answered")
-        self.count = self.choice("Count", {}, "A column that says how many trials a row stands for")
+        self.count = self.choice(
+            "Trials in a row", {}, "A column that says how many trials a row stands for"
+        )
         add_filter = QPushButton("Add", autoDefault=False)
         add_filter.setAccessibleName("Add a filter")
         self._filters = QMenu(add_filter)
@@ -143,7 +145,7 @@ class LogForm(Form):
         self.factors.setAccessibleName("Factors")
         self.factors.setToolTip(rich("Each combination of the ticked factors gets its own matrix"))
         self.factors.itemChanged.connect(self.changed)
-        self.add("A matrix for\neach", self.factors)
+        self.add("Split each file\nby", self.factors)
         self.keys = QTableWidget(0, 2)
         self.keys.setFont(label_font())
         self.keys.setAccessibleName("Labels of the response keys")
@@ -158,6 +160,11 @@ class LogForm(Form):
         self.unanswered = QCheckBox("Count unanswered trials as errors")
         self.unanswered.clicked.connect(self.changed)
         self.rows.addRow(self.unanswered)
+        # Trials are played in random order, so the order of first appearance means nothing.
+        self.phonetic = QCheckBox("Put the labels in phonetic order")
+        self.phonetic.setChecked(True)
+        self.phonetic.clicked.connect(self.changed)
+        self.rows.addRow(self.phonetic)
 
     def values(self) -> dict[str, Any]:
         return {
@@ -177,7 +184,7 @@ class LogForm(Form):
         for choice, extras, key in (
             (self.stimulus, {"": "Choose…"}, options.stimulus),
             (self.response, {"": "Choose…"}, options.response),
-            (self.count, {"": "None", ONE_EACH: "Each row is one trial"}, options.count),
+            (self.count, {"": "Automatic", ONE_EACH: "Each row is one trial"}, options.count),
         ):
             choice.offer(extras | names)
             choice.pick(key)
