@@ -33,6 +33,7 @@ class Menus(QObject):
         self._add_toolbar()
         window.document.changed.connect(self.update_states)
         for menu in self._menus.values():
+            menu.setToolTipsVisible(True)
             menu.aboutToShow.connect(self.update_states)
 
     def update_states(self) -> None:
@@ -55,7 +56,7 @@ class Menus(QObject):
     def _add(self, declared: Action) -> None:
         action = self._menu_at(declared.menu, declared.place).addAction(declared.text)
         action.setShortcut(QKeySequence(declared.shortcut))
-        action.setStatusTip(declared.tip)
+        action.setToolTip(declared.tip)
         action.setCheckable(declared.checked is not None)
         action.triggered.connect(lambda: perform(self._window, declared.run))
         self._declared.append((declared, action))

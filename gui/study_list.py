@@ -259,6 +259,10 @@ class _Header(cells.FlatHeader):
 
 
 class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(view)
+        self._view = view
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         scheme, rect = theme.colours(), option.rect
         if option.state & QStyle.StateFlag.State_Selected:
@@ -269,9 +273,10 @@ class _Delegate(QStyledItemDelegate):
                 painter, rect.adjusted(-cells.PADDING, 0, 0, 0), index.data(), cells.RIGHT
             )
         else:
-            cells.draw_text(
-                painter, rect.adjusted(0, 0, cells.PADDING, 0), index.data(), cells.LEFT
-            )
+            # Among several that are selected, the one that the Matrix panel shows.
+            is_current = index.row() == self._view.currentIndex().row()
+            room = rect.adjusted(0, 0, cells.PADDING, 0)
+            cells.draw_text(painter, room, index.data(), cells.LEFT, bold=is_current)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = super().createEditor(parent, option, index)

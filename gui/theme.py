@@ -66,7 +66,7 @@ def apply() -> None:
     # Fusion frames a tick box in a darker shade of the window, which vanishes on a dark one.
     if is_dark:
         palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
-    for kind in ("QCheckBox", "QRadioButton"):
+    for kind in ("QCheckBox", "QRadioButton", "QListWidget"):
         QApplication.setPalette(palette, kind)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
 
@@ -54,7 +54,7 @@ class Window(QMainWindow):
         self.tabs.currentChanged.connect(lambda: self.show_panel(self.panel_title))
         self.document.changed.connect(self._follow_document)
         self.document.refused.connect(self.toast.say)
-        self.document.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        self.document.announced.connect(lambda text: self.statusBar().showMessage(text, 12_000))
         self.keeper.started.connect(self._begin_study)
         self._restore_layout()
         self.menus.update_states()
@@ -95,6 +95,10 @@ class Window(QMainWindow):
         elif paths:
             import_files = resolve_name("misheard.gui.dialogs.importing:import_files")
             perform(self, lambda window: import_files(window, paths))
+
+    def event(self, event: QEvent) -> bool:
+        # The status bar says what was done. A pointer resting on a button must not wipe that.
+        return event.type() == QEvent.Type.StatusTip or super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -48,7 +48,6 @@ class Action:
     run: Handler
     shortcut: str | QKeySequence.StandardKey = ""
     enabled: Callable[["Window"], bool] = always
-    # Shown in the status bar.
     tip: str = ""
     # Makes it a tick item, with this state.
     checked: Callable[["Window"], bool] | None = None

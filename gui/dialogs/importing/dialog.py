@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
-from misheard.core.categories.sorting import sort_phonetically
+from misheard.core.categories.sorting import sort_like, sort_phonetically
 from misheard.core.errors import MisheardError
 from misheard.core.formats.finding.blanks import Doubt
 from misheard.core.formats.log_header import Header, likely_header
@@ -85,9 +85,9 @@ class ImportDialog(QDialog):
         self._legend = plain_label(muted=True)
         self._origin = TextLabel(muted=True)
         self._forget = button("Start afresh", lambda: self._set_up_log(use_memory=False))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
         self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self.import_button.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -100,6 +100,9 @@ class ImportDialog(QDialog):
         if not self.import_button.isEnabled():
             return
         again = same_named(self._document.study, imported) if self.replace_box.isChecked() else []
+        # A corrected file lists its labels in another order, and must still line up with the rest.
+        old = self._document.study
+        imported = imported.update(*(sort_like(imported[name], old[name]) for name in again))
         step = f"Import {imported[0].name}" if len(imported) == 1 else "Import matrices"
         merge = replacing if again else Study.join
         if self._document.grow(step, lambda study: merge(study, imported)):
@@ -108,6 +111,7 @@ class ImportDialog(QDialog):
             memory.remember_options(list(self.log_form.columns), self._options)
             left_out = [entry.source.name for entry in self.preview.entries if entry.error]
             said = f"Imported {counted(len(imported), 'matrix', 'matrices')}."
+            said += f" Replaced {listing(again, 3)}." * bool(again)
             self._document.announced.emit(
                 said + (f" Left out: {listing(left_out)}." * bool(left_out))
             )
@@ -219,7 +223,7 @@ class ImportDialog(QDialog):
             options = replace(options, stimulus=logs[0].stimulus, response=logs[0].response)
         self.log_form.show_options(columns, options)
         self.shared.labels.pick(options.labels or "")
-        self._origin.show_text("Set as for the last log with these columns." if earlier else "")
+        self._origin.show_text("These settings are from your last import." if earlier else "")
         self._forget.setVisible(earlier is not None)
         self._read_again()
 
