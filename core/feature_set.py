@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,22 @@ class FeatureSet(Table):
 
     def text(self, row: int, column: int) -> str:
         return str(self.values[row, column])
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Values such as Lip and lip, or 1 and 1.0, are kept apart, but are probably a slip."""
+        doubts = []
+        for feature, values in zip(self.features, self.values.T, strict=True):
+            spellings: dict[str, list[str]] = {}
+            for value in dict.fromkeys(filter(None, values)):
+                key = value.casefold().removesuffix(".0").rstrip(".")
+                spellings.setdefault(key, []).append(f"“{value}”")
+            doubts += [
+                f"{listing(alike)} count as different values of {feature}."
+                for alike in spellings.values()
+                if len(alike) > 1
+            ]
+        return doubts
 
     def columns(self, names: Sequence[str]) -> list[int]:
         """Where these features are. Case matters only if it has to."""

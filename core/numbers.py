@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from misheard.core import limits
@@ -15,6 +16,10 @@ NumberStyle = Literal["text", "count", "percent", "decimal2", "decimal3", "p"]
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _COMMA_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_BY_GROUP_MARK = {
+    group: re.compile(rf"[+\-−]?([1-9]\d{{0,2}}([{group}]\d{{3}})+|\d*)([{mark}]\d*)?([eE].+)?")
+    for group, mark in (",.", ".,")
+}
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．％", "0123456789.%")
 _GROUPING = r"[ '’\u00a0\u2009\u202f]"
 _PRINTED = re.compile(
@@ -74,6 +79,38 @@ def printed_number(text: str) -> Printed | None:
 
 def is_printed_number(text: str) -> bool:
     return printed_number(text) is not None
+
+
+def read_numbers(texts: Iterable[str], *, counts: bool = False) -> dict[str, float]:
+    """Those texts that are plain numbers. They settle together what a point or comma means.
+
+    Where they don't, `1.234` is a fraction, and `1,234` is refused unless they may be `counts`.
+
+    >>> read_numbers(["2,5", "1.500", "many"])
+    {'2,5': 2.5, '1.500': 1500.0}
+    """
+    printed = {text: printed_number(text) for text in texts}
+    digits = {t: n.digits for t, n in printed.items() if n and not (n.extra or n.is_percent)}
+    point, comma = (
+        {
+            text: float(number.replace(group, "").replace(",", ".").replace("−", "-"))
+            for text, number in digits.items()
+            if pattern.fullmatch(number)
+        }
+        for group, pattern in _BY_GROUP_MARK.items()
+    )
+    if len(comma) > len(point):
+        return point | comma
+    if len(comma) == len(point):
+        has_counts = counts and any(map(str.isdecimal, digits.values()))
+        for text, value in point.items():
+            if comma.get(text, value) != value and ("," in text) != has_counts:
+                whole = re.sub("[.,]", "", digits[text])
+                raise MisheardError(
+                    f"“{text}” could be {whole} or a number with three decimals. Write it as "
+                    f"{whole}, or as {text}0."
+                )
+    return comma | point
 
 
 def is_cell_mark(text: str) -> bool:

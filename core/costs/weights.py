@@ -46,7 +46,7 @@ class Weights:
             return self.unlisted
         if not self.are_frequencies:
             return 1.0
-        return math.log(2 * sum(self.listed.values()) / min(filter(None, self.listed.values())))
+        return math.log(2 * self._total / min(filter(None, self.listed.values())))
 
     def of(self, words: Sequence[str], ignore_case: bool = False) -> tuple[list[float], list[str]]:
         """Each word's weight, and a note on those that are not listed."""
@@ -63,6 +63,11 @@ class Weights:
                 f"{', as if half as frequent as the rarest word' if halved else ''}."
             )
         return [found.get(word, default) for word in words], notes
+
+    @property
+    def _total(self) -> float:
+        """Probabilities that add up to less than 1 are those of some of the words."""
+        return max(sum(self.listed.values()), 1.0)
 
     def _own(self, words: Sequence[str], key: Callable[[str], str]) -> dict[str, float]:
         by_key = {key(word): weight for word, weight in self.listed.items()}
@@ -81,7 +86,7 @@ class Weights:
                 word = loose.get(_bare(spelling))
             if word is not None and count:
                 counts[word] += count
-        total = sum(self.listed.values())
+        total = self._total
         return {word: math.log(total / count) for word, count in counts.items()}
 
 

@@ -112,7 +112,7 @@ def cover_notes(matrix: ConfusionMatrix, features: FeatureSet) -> list[str]:
         notes.append(f"A response with no feature value is a class of its own: {listing(others)}.")
     if INSERTION in matrix.stimuli and (rows[matrix.stimuli.index(INSERTION)] == "").any():
         notes.append("Insertions have no stimulus, and are left out.")
-    return notes
+    return [*notes, *features.doubts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,12 @@
 """A file that is known to hold one table, such as costs, weights or tokens."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 from misheard.core.errors import MisheardError
 from misheard.core.formats.sheet import Grid, Sheet, Unusable, cell_name
 from misheard.core.formats.tidy import unguarded
+from misheard.core.numbers import ZERO_MARKS, is_printed_number
 from misheard.core.text import clean_text
 
 
@@ -23,8 +25,8 @@ def sheet_about(topic: str, sheets: Sequence[Sheet]) -> Sheet:
 
 def plain_table(grid: Grid) -> Grid:
     """The table's lines, without titles above it, remarks, empty lines and empty columns."""
-    places = [row for row, line in enumerate(grid) if any(line) and not line[0].startswith("# ")]
-    wide = [row for row in places if sum(map(bool, grid[row])) > 1]
+    places = [row for row, line in enumerate(grid) if any(line) and not _is_aside(line)]
+    wide = [row for row in places if not _is_one_text(grid[row])]
     if not wide:
         raise MisheardError("No table was found in it: it needs two or more columns.")
     first = wide[0]
@@ -50,3 +52,24 @@ def plain_table(grid: Grid) -> Grid:
     if header[0] and not header[-1] and body and all(line[-1] for line in body):
         header = ["", *header[:-1]]  # R writes no corner cell.
     return [header, *body]
+
+
+def amount_in(text: str, numbers: Mapping[str, float], where: str, rule: str) -> float:
+    """A cost, weight or frequency, among what `read_numbers` found. A dash is zero."""
+    amount = 0.0 if text and text in ZERO_MARKS else numbers.get(text, math.nan)
+    if not 0 <= amount < math.inf:
+        problem = f"“{text}” can't be used" if text else "the cell is empty"
+        raise MisheardError(f"{where}: {problem}. {rule}")
+    return amount
+
+
+def _is_aside(line: list[str]) -> bool:
+    return line[0].startswith(("# ", "```"))
+
+
+def _is_one_text(line: list[str]) -> bool:
+    """A title in merged cells is repeated in each of them."""
+    first, *others = filter(None, line)
+    return not others or (
+        set(others) == {first} and len(first) > 3 and not is_printed_number(first)
+    )

@@ -1,8 +1,10 @@
 """Files about words: their weights, their frequencies, their pronunciations."""
 
+import math
 import os
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from misheard.core.cost_matrix import parse_amount
@@ -10,12 +12,18 @@ from misheard.core.costs.lexicon import Entry
 from misheard.core.costs.weights import WEIGHT_RULE, Weights
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import ZIP, about, content_cells, file_content, text_opener
-from misheard.core.formats.plain_table import plain_table, sheet_about
+from misheard.core.formats.plain_table import amount_in, plain_table, sheet_about
+from misheard.core.formats.sheet import Grid
 from misheard.core.formats.transcript_files import read_transcript
+from misheard.core.formats.vocabulary import PERHAPS_TOTAL, TOTAL
 from misheard.core.labels import clean_label
-from misheard.core.numbers import is_printed_number
+from misheard.core.numbers import is_printed_number, read_numbers
 
 _FREQUENCY = re.compile(r"freq|count|occurrences|prob|^[np]$", re.IGNORECASE)
+_WEIGHT = re.compile(
+    r"weight|surprisal|information|importance|[-−] ?(log|ln)|neg.*log", re.IGNORECASE
+)
+_LOGARITHM = re.compile(r"log|zipf|\b(ln|lg)", re.IGNORECASE)
 _WORD = re.compile(r"words?$|ortho|spelling|lemma", re.IGNORECASE)
 _PRONUNCIATION = re.compile(r"pron|phon|ipa$|transcr|sampa", re.IGNORECASE)
 # CMUdict numbers a word's other pronunciations.
@@ -26,14 +34,16 @@ def read_weights(path: str | os.PathLike[str]) -> Weights:
     """Words with a number each: weights or, under a heading such as “frequency”, frequencies."""
     file = Path(path)
     with about(file.name):
-        lines = plain_table(sheet_about("weight", content_cells(file_content(file))).rows)
-        heading = "" if is_printed_number(lines[0][1]) else lines.pop(0)[1]
-        if not lines or len(lines[0]) != 2:
-            raise MisheardError("It needs two columns: words, and their weights or frequencies.")
-        are_frequencies = bool(_FREQUENCY.search(heading))
+        sheet = sheet_about("weight", content_cells(file_content(file)))
+        heading, lines = _words_and_amounts(plain_table(sheet.rows))
+        are_frequencies = _names_frequencies(heading)
+        numbers = read_numbers(
+            (text for _, text in lines), counts=are_frequencies and not sheet.typed
+        )
+        amounts = [(word, _amount(text, numbers, word)) for word, text in lines]
         listed: dict[str, float] = {}
-        for word, text in lines:
-            amount = _amount(text, word) + (listed.pop(word, 0) if are_frequencies else 0)
+        for word, amount in _without_total(amounts):
+            amount += listed.pop(word, 0) if are_frequencies else 0
             if listed.setdefault(word, amount) != amount:
                 raise MisheardError(f"“{word}” is given two different weights.")
         # /p/ stands for the label p, but [noise] may be a word as it is.
@@ -67,11 +77,13 @@ def read_word_list(path: str | os.PathLike[str]) -> list[Entry]:
         if found[0] is not None and found[1] not in (None, found[0]):
             word, pronunciation, frequency = found[0], found[1] or 0, found[2]
             del table[0]
+        texts = [] if frequency is None else [line[frequency] for line in table]
+        numbers = read_numbers(texts, counts=not content.startswith(ZIP))
         return [
             Entry(
                 line[word],
                 line[pronunciation],
-                1.0 if frequency is None else _amount(line[frequency], line[word]),
+                1.0 if frequency is None else _amount(line[frequency], numbers, line[word]),
             )
             for line in table
         ]
@@ -80,12 +92,51 @@ def read_word_list(path: str | os.PathLike[str]) -> list[Entry]:
 def _dictionary_entry(words: list[str]) -> Entry:
     word, *phones = words[: words.index("#", 1)] if "#" in words[1:] else words
     if len(phones) > 1 and is_printed_number(phones[-1]):
-        return Entry(word, " ".join(phones[:-1]), _amount(phones[-1], word))
+        return Entry(word, " ".join(phones[:-1]), parse_amount(phones[-1], WEIGHT_RULE))
     return Entry(_VARIANT.sub("", word), " ".join(phones))
 
 
-def _amount(text: str, word: str) -> float:
-    try:
-        return parse_amount(text or "?", WEIGHT_RULE)
-    except MisheardError as error:
-        raise MisheardError(f"Beside {word}: {error if text else WEIGHT_RULE}") from error
+def _words_and_amounts(table: Grid) -> tuple[str, list[tuple[str, str]]]:
+    """The heading over the numbers, and each word with its number. Headings may pick the two."""
+    header, word, amount = table[0], 0, 1
+    if is_printed_number(header[1]):
+        header = [""] * len(header)
+    else:
+        table = table[1:]
+    words = [k for k, title in enumerate(header) if _WORD.search(title)]
+    amounts = [k for k, title in enumerate(header) if _WEIGHT.search(title)] or [
+        k for k, title in enumerate(header) if _FREQUENCY.search(title)
+    ]
+    if is_named := len(words) == len(amounts) == 1 and words != amounts:
+        word, amount = words[0], amounts[0]
+    if not table or not (is_named or len(header) == 2):
+        raise MisheardError(
+            "It needs a column of words and one of weights or frequencies. Among more columns, "
+            "head those two “word” and “weight” or “frequency”."
+        )
+    return header[amount], [(line[word], line[amount]) for line in table]
+
+
+def _names_frequencies(heading: str) -> bool:
+    if _WEIGHT.search(heading):
+        return False
+    if _LOGARITHM.search(heading):
+        raise MisheardError(
+            f"The column “{heading}” holds logarithms. Give plain frequencies or, to use these "
+            "numbers as they are, head it “weight”."
+        )
+    return bool(_FREQUENCY.search(heading))
+
+
+def _without_total(amounts: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    """“Total” may be a word of the list, so its sum must bear it out."""
+    *others, (word, last) = amounts
+    is_total = word in TOTAL or word in PERHAPS_TOTAL
+    adds_up = len(others) > 1 and math.isclose(last, sum(amount for _, amount in others))
+    return others if is_total and adds_up else amounts
+
+
+def _amount(text: str, numbers: Mapping[str, float], word: str) -> float:
+    if not word:
+        raise MisheardError(f"The weight or frequency “{text}” has no word beside it.")
+    return amount_in(text, numbers, f"Beside {word}", WEIGHT_RULE)

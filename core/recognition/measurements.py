@@ -1,7 +1,7 @@
 """A table of tokens turned into numbers, classes and folds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,7 +11,7 @@ import numpy as np
 from misheard.core.arrays import Floats, Indices
 from misheard.core.errors import MisheardError
 from misheard.core.labels import Labels, checked_labels, clean_label
-from misheard.core.numbers import is_cell_mark
+from misheard.core.numbers import is_cell_mark, is_printed_number, read_numbers
 from misheard.core.recognition.tokens import Training
 from misheard.core.text import counted, listing
 
@@ -19,7 +19,6 @@ FOLDS = 5
 
 _NO_NUMBER = {"--undefined--", "undefined", "none", "null", "#n/a"}
 _NO_NAME = ("", "NA")
-_MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _LABEL_NAMES = re.compile(r"vowel|phone(me)?|label|segment|class|category|ipa|tone", re.IGNORECASE)
 _SPEAKER_NAMES = re.compile(r"(speaker|talker|subject|participant|spkr?).{0,3}", re.IGNORECASE)
 _ACOUSTIC_NAMES = re.compile(r"f\d|dur|vot|cog|mfcc", re.IGNORECASE)
@@ -42,7 +41,8 @@ def prepare(training: Training) -> Tokens:
     """Refuses choices that can't be trained on, saying what to change."""
     _check_choices(training)
     named = [training.label, *filter(None, [training.speaker])]
-    values = np.column_stack([_measurement(training, column) for column in training.using])
+    numbers = read_numbers(cell for name in training.using for cell in _cells(training, name))
+    values = np.column_stack([_measurement(training, name, numbers) for name in training.using])
     names = np.array([_cells(training, column) for column in named], dtype=object).T
     missing = np.column_stack([np.isnan(values), np.isin(names, _NO_NAME)])
     kept = ~missing.any(axis=1)
@@ -81,9 +81,7 @@ def prepare(training: Training) -> Tokens:
 def numeric_columns(training: Training) -> list[str]:
     """The columns that could be measurements, going by their first rows."""
     return [
-        name
-        for name, cells in training.columns.items()
-        if any(re.fullmatch(r"[-−+]?[\d.,]*\d(e[-+]?\d+)?", cell.lower()) for cell in cells[:200])
+        name for name, cells in training.columns.items() if any(map(is_printed_number, cells[:200]))
     ]
 
 
@@ -117,20 +115,13 @@ def _cells(training: Training, column: str) -> Sequence[str]:
     return training.columns[column]
 
 
-def _measurement(training: Training, column: str) -> Floats:
+def _measurement(training: Training, column: str, numbers: Mapping[str, float]) -> Floats:
     """NaN is a missing value."""
     cells = _cells(training, column)
-    distinct = {cell: cell.replace("−", "-") for cell in cells}
-    decimal_comma = any("," in t and not _MAYBE_THOUSANDS.fullmatch(t) for t in distinct.values())
-    numbers = {}
-    for cell, text in distinct.items():
+    for cell in dict.fromkeys(cells):
         if is_cell_mark(cell) or cell.lower() in _NO_NUMBER:
-            numbers[cell] = np.nan
             continue
-        try:
-            number = numbers[cell] = float(text.replace(",", ".") if decimal_comma else text)
-        except ValueError:
-            number = np.nan
+        number = numbers.get(cell, np.nan)
         if not abs(number) < 1e100:
             problem = "is not a plain number. Correct it, or leave the cell empty"
         elif training.log and number <= 0:
@@ -138,7 +129,7 @@ def _measurement(training: Training, column: str) -> Floats:
         else:
             continue
         raise MisheardError(f"“{cell}”, in {column} of token {cells.index(cell) + 1:,}, {problem}.")
-    values = np.array([numbers[cell] for cell in cells], dtype=np.float64)
+    values = np.array([numbers.get(cell, np.nan) for cell in cells], dtype=np.float64)
     return np.log(values) if training.log else values
 
 

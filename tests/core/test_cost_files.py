@@ -1,5 +1,7 @@
 """Files of costs, weights, word lists and tokens, as users save them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from misheard.core.formats.cost_files import read_costs, read_costs_with_notes
 from misheard.core.formats.token_files import read_tokens
 from misheard.core.formats.word_files import read_weights, read_word_list
 from misheard.core.formats.writing import write_tables
+from misheard.core.recognition.measurements import prepare
 from support import HOSTILE_LABELS
 
 
@@ -34,11 +37,55 @@ def saved(tmp_path):
         ",,Response,\n,,p,t\nStimulus,p,0,2.5\n,t,1,0\n",
         ",,Stimulus,\n,,p,t\nResponse,p,0,1\n,t,2.5,0\n",
         "stimulus,response,cost\np,t,2.5\n",
-        "response,stimulus,cost\np,t,1\nt,p,2.5\n",
+        "response,stimulus,cost\nt,p,2.5\np,t,1\n",
+        "cost,remark,stimulus,response\n2.5,checked,p,t\n",
+        "said,heard,points\np,t,2.5\n",
+        "Response →,p,t\np,0,2.5\nt,1,0\n",
+        "response → stimulus ↓,p,t\np,0,2.5\nt,1,0\n",
+        "Stimulus →,p,t\np,0,1\nt,2.5,0\n",
+        "Response x Stimulus,p,t\np,0,1\nt,2.5,0\n",
+        "```\n,p,t\np,0,2.5\nt,1,0\n```\n",
+        "My costs,My costs,My costs\n,p,t\np,0,2.5\nt,1,0\n",
     ],
 )
 def test_layouts_of_one_cost_matrix(saved, text):
     assert read_costs(saved(text)) == CostMatrix([[0, 2.5], [1, 0]], "pt", "pt", name="file")
+
+
+@pytest.mark.parametrize(
+    ("small", "large"), [("2,5", "1.500"), ("2.5", "1,500"), ("2,5", "1 500"), ("2,5", "1500")]
+)
+def test_a_tables_numbers_settle_its_decimal_mark_together(saved, small, large):
+    costs = read_costs(saved(f";p;t\np;0;{small}\nt;{large};0\n"))
+    weights = read_weights(saved(f"word;weight\nyes;{small}\nno;{large}\n"))
+    tokens = read_tokens(saved(f"vowel;F0;F2\ni;{small};{large}\nu;−3;800\n"))
+    values = prepare(replace(tokens, label="vowel", using=("F0", "F2"))).values
+    assert costs.costs.tolist() == [[0, 2.5], [1500, 0]]
+    assert weights.listed == {"yes": 2.5, "no": 1500}
+    assert values.tolist() == [[2.5, 1500], [-3, 800]]
+
+
+@pytest.mark.parametrize(
+    "text", ["word;weight\nyes;2,317\nno;3\n", "word;frequency\nthe;69.971\ncat;20\n"]
+)
+def test_a_mark_that_nothing_settles_is_refused(saved, text):
+    with pytest.raises(MisheardError, match="three decimals"):
+        read_weights(saved(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word;frequency\nyes;1,000\nno;2999\nor;1\n",
+        "word,frequency\nyes,1\nno,3\nTotal,4\n",
+        "word,frequency\nyes,1\nno,1\nor,1\ntotal,1\n",
+        "rank,count,word\n2,1,yes\n1,3,no\n",
+        "word,probability\nyes,0.25\nno,0.1\n",
+        f"word,-log prob\nyes,{np.log(4)}\nno,3\n",
+    ],
+)
+def test_ways_to_say_that_a_word_is_a_quarter_of_all(saved, text):
+    assert read_weights(saved(text)).of(["yes"])[0] == pytest.approx([np.log(4)])
 
 
 def test_costs_for_one_response_only(saved):
@@ -90,7 +137,15 @@ def test_a_column_of_frequencies_gives_information(saved):
 
 
 @pytest.mark.parametrize(
-    "text", ["word,weight\nyes,-1\n", "a,1\nb,\nc,1\n", "a,1\na,2\n", "a,1,2\nb,3,4\n"]
+    "text",
+    [
+        "word,weight\nyes,-1\n",
+        "a,1\nb,\nc,1\n",
+        "a,1\na,2\n",
+        "a,1,2\nb,3,4\n",
+        "word,log frequency\na,2.5\n",
+        "a,1\n,2\nb,3\n",
+    ],
 )
 def test_bad_weights_are_refused(saved, text):
     with pytest.raises(MisheardError, match="weight"):

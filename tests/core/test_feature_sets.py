@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from misheard.core import ConfusionMatrix, FeatureSet, MisheardError
+from misheard.core.features.merging import cover_notes
 from misheard.core.formats.feature_files import read_features
 from misheard.core.formats.writing import write_tables
 from misheard.core.phonetics.chart import describe, phonetic_order
@@ -124,7 +125,7 @@ def test_the_matrix_tells_which_side_has_the_segments(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("just words\n", "No table of features"),
+        ("just words\n", "No table"),
         (",p,b\np,9,1\nb,2,8\n", "like a confusion matrix"),
         (",voice\np,0\np,1\n", "“p” occurs twice"),
     ],
@@ -141,3 +142,11 @@ def test_what_is_exported_reads_back(tmp_path, ending):
     features = FeatureSet(values, HOSTILE_LABELS, ["=odd", "sign"], name="Set")
     write_tables([features], path := tmp_path / f"Set{ending}")
     assert replace(read_features(path), name="Set") == features
+
+
+def test_values_that_differ_only_in_spelling_are_pointed_out():
+    features = FeatureSet([["Lip", "1"], ["lip", "1.0"], ["tip", "0"]], "pbt", ["place", "voice"])
+    assert cover_notes(matrix_of("p b t"), features) == [
+        "“Lip” and “lip” count as different values of place.",
+        "“1” and “1.0” count as different values of voice.",
+    ]

@@ -152,7 +152,7 @@ def test_rows_with_missing_values_are_counted():
         (small(vowel=["ø", *"iau" * 19, "i", "a"]), r"Too few tokens of ø \(1 token\)"),
         (small(vowel="i" * 60), "two or more classes"),
         (small(F1=["5oo", *range(59)]), "“5oo”, in F1 of token 1"),
-        (small(F1=["1,200", *range(59)]), "not a plain number"),
+        (replace(small(F1=["1,200", *range(59)]), using=("F1",)), "1200 or a number with three"),
         (replace(small(F1=range(60)), log=True), "no logarithm"),
         (small(F1=[7] * 60), "never varies"),
         (small(who=[1] * 60), "one speaker"),
