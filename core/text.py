@@ -59,6 +59,13 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def listed(given: object) -> tuple[str, ...]:
+    """The names in text with commas between them. A tuple of names passes through."""
+    if isinstance(given, tuple):
+        return given
+    return tuple(filter(None, map(str.strip, str(given).split(","))))
+
+
 def counted(number: float, noun: str, plural: str = "") -> str:
     """`1 trial`, `3 trials`."""
     return f"{number:,.15g} {noun if number == 1 else plural or noun + 's'}"

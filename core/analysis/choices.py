@@ -15,7 +15,7 @@ from misheard.core.measures.registry import MEASURES, Definition
 from misheard.core.pools import Matrices, check_factors, grouped, listener_factor, summed
 from misheard.core.progress import tracked
 from misheard.core.study import Study
-from misheard.core.text import counted
+from misheard.core.text import counted, listed
 
 DEFAULT_MEASURES = ("error_rate", "d_s")
 OPTIONS = {
@@ -155,13 +155,6 @@ def feature_set_key(record: Definition) -> str:
     """The set in an id such as `features:miller-nicely:voicing:relative`, or "" for other ids."""
     kind, _, rest = record.id.partition(":")
     return rest.rsplit(":", 2)[0] if kind == "features" else ""
-
-
-def listed(option: Option) -> tuple[str, ...]:
-    """A tuple from the window, or text with commas from the command line."""
-    if isinstance(option, tuple):
-        return option
-    return tuple(filter(None, map(str.strip, str(option).split(","))))
 
 
 def _briefly_named(chosen: Sequence[Quantity]) -> tuple[Quantity, ...]:

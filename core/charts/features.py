@@ -1,15 +1,14 @@
 """Which features get through: in each matrix, across conditions, and step by step."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from misheard.core import progress
-from misheard.core.analysis.choices import listed
 from misheard.core.arrays import Floats
-from misheard.core.charts.kinds import ChartKind
+from misheard.core.charts.kinds import ACROSS_HELP, MOST_PANELS, ChartKind, shown_matrices
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
 from misheard.core.errors import MisheardError
@@ -21,34 +20,16 @@ from misheard.core.features.transmission import (
     transmission,
 )
 from misheard.core.figure import ChartSpec
+from misheard.core.inference.findings import capitalised
 from misheard.core.levels import level_numbers
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.numbers import show
 from misheard.core.phonetics.features import feature_set
-from misheard.core.pools import pools_by
 from misheard.core.study import Study
-from misheard.core.text import listing
-
-MOST_PANELS = 24
-ACROSS_HELP = "Pool the matrices at each level of this factor."
+from misheard.core.text import listed, listing
 
 _MOST_BARS = 4
 _MOST_POINTS = 100
-
-
-def shown_matrices(study: Study, spec: ChartSpec, most: float = math.inf) -> list[ConfusionMatrix]:
-    """Those that the chart names or, with the option `across`, their pools at each level."""
-    matrices, across = study.named(spec.matrices), str(spec.options.get("across", ""))
-    if across:
-        matrices = pools_by(matrices, across, study.unit)
-    if not matrices:
-        raise MisheardError("There is no matrix to show.")
-    if len(matrices) > most:
-        raise MisheardError(
-            f"This chart has room for {most} matrices, not {len(matrices):,}. Choose fewer, or "
-            "pool them by a factor."
-        )
-    return matrices
 
 
 def _features(study: Study, spec: ChartSpec, matrices: Sequence[ConfusionMatrix]) -> FeatureSet:
@@ -56,7 +37,7 @@ def _features(study: Study, spec: ChartSpec, matrices: Sequence[ConfusionMatrix]
 
 
 def _transmission(study: Study, spec: ChartSpec) -> list[Plot]:
-    """Bars for a few matrices. Otherwise a line for each feature, as in Miller and Nicely."""
+    """Bars for a few matrices. Otherwise points, joined if the levels are numbers."""
     matrices, across = shown_matrices(study, spec, _MOST_POINTS), spec.options.get("across", "")
     features, id = _features(study, spec, matrices), str(spec.options.get("measure", "relative"))
     if id not in FEATURE_MEASURES:
@@ -71,20 +52,24 @@ def _transmission(study: Study, spec: ChartSpec) -> list[Plot]:
     unit = " (bits)" if record.unit == "bits" else ""
     limits = (0,) if unit else (0, 1)
     y = Scale(record.name.capitalize() + unit, style=record.style, includes=limits)
+    said = [f"The features are those of “{features.name}”."]
+    said += [f"The matrices are pooled by {across}."] * bool(across)
     if len(matrices) == 1 or (len(matrices) <= _MOST_BARS and not across):
         places = np.arange(len(names), dtype=float)
         bars = [
             Series("bars", places, values, title if titles[1:] else "", lows, highs)
             for title, (values, lows, highs) in zip(titles, table.mT, strict=True)
         ]
-        return [Plot(Scale("Feature", names), y, bars, title="" if titles[1:] else titles[0])]
+        title = "" if titles[1:] else titles[0]
+        return [Plot(Scale("Feature", names), y, bars, title, explanation=said)]
     x, places = _levels(str(across), titles)
     order = np.argsort(places)
-    lines = [
-        Series("line", places[order], values, name, lows, highs)
+    form: Literal["points", "line"] = "points" if x.categories else "line"
+    layers = [
+        Series(form, places[order], values, name, lows, highs)
         for name, (values, lows, highs) in zip(names, table[order].transpose(1, 2, 0), strict=True)
     ]
-    return [Plot(x, y, lines, legend_title="Feature")]
+    return [Plot(x, y, layers, legend_title="Feature", explanation=said)]
 
 
 def _values(matrix: ConfusionMatrix, features: FeatureSet, id: str, seed: int) -> Floats:
@@ -99,10 +84,11 @@ def _values(matrix: ConfusionMatrix, features: FeatureSet, id: str, seed: int) -
 
 def _levels(factor: str, levels: Sequence[str]) -> tuple[Scale, Floats]:
     numbers = level_numbers(levels) if factor else None
+    title = capitalised(factor or "matrix")
     if numbers is None:
-        return Scale(factor or "Matrix", levels), np.arange(len(levels), dtype=float)
+        return Scale(title, levels), np.arange(len(levels), dtype=float)
     unit = levels[0].lstrip("+-−0123456789., ")
-    return Scale(f"{factor} ({unit})" if unit else factor), numbers
+    return Scale(f"{title} ({unit})" if unit else title), numbers
 
 
 def _sinfa(study: Study, spec: ChartSpec) -> list[Plot]:

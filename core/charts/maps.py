@@ -6,8 +6,7 @@ import numpy as np
 
 from misheard.core import progress
 from misheard.core.arrays import Floats
-from misheard.core.charts.features import ACROSS_HELP, MOST_PANELS, shown_matrices
-from misheard.core.charts.kinds import ChartKind
+from misheard.core.charts.kinds import ACROSS_HELP, MOST_PANELS, ChartKind, shown_matrices
 from misheard.core.charts.model import Heatmap, Layer, Plot, Scale, Segments, Series
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec

@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from misheard.core.analysis.choices import listed
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import json_option, print_json, print_tables, seed_option
 from misheard.core.errors import MisheardError
@@ -24,6 +23,7 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.phonetics.features import feature_set
 from misheard.core.pools import pools_by
 from misheard.core.study import Study
+from misheard.core.text import listed
 
 across_option = click.option(
     "--across", metavar="FACTOR", default="", help="Pool the matrices at each level of this factor."

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import click
 
-from misheard.core.analysis.choices import listed
 from misheard.core.cli.cost import costs_option, given_costs
 from misheard.core.cli.features import chosen_features
 from misheard.core.cli.inputs import Inputs, reading_options
@@ -19,7 +18,7 @@ from misheard.core.inference.contrasts import Contrast, contrasts
 from misheard.core.inference.findings import Finding, contrast_findings, findings_table
 from misheard.core.measures.catalogue import find_quantity
 from misheard.core.study import quantity_id
-from misheard.core.text import plain
+from misheard.core.text import listed, plain
 
 
 @click.command()

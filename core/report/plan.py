@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
 
-from misheard.core.analysis.choices import listed, settled_options
+from misheard.core.analysis.choices import settled_options
 from misheard.core.errors import MisheardError
 from misheard.core.factors import level_key
 from misheard.core.figure import Option
@@ -13,7 +13,7 @@ from misheard.core.inference.pairs import MOST_MATRICES_TESTED
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.pools import listener_factor, pools_by, summed
 from misheard.core.study import Study
-from misheard.core.text import unused_name
+from misheard.core.text import listed, unused_name
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QTabBar
 
-from misheard.core.charts.features import shown_matrices
+from misheard.core.charts.kinds import shown_matrices
 from misheard.core.charts.maps import DEFAULT_ARROWS, chart_notes
 from misheard.core.figure import Option
 from misheard.core.matrix import ConfusionMatrix

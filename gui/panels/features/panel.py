@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabBar
 
-from misheard.core.charts.features import shown_matrices
+from misheard.core.charts.kinds import shown_matrices
 from misheard.core.errors import MisheardError
 from misheard.core.features.merging import check_cover
 from misheard.core.features.tables import merged_table, sinfa_table, transmission_table

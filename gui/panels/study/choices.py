@@ -7,12 +7,7 @@ from functools import partial
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
 
-from misheard.core.analysis.choices import (
-    DEFAULT_MEASURES,
-    feature_set_key,
-    listed,
-    settled_options,
-)
+from misheard.core.analysis.choices import DEFAULT_MEASURES, feature_set_key, settled_options
 from misheard.core.factors import level_key
 from misheard.core.feature_set import FeatureSet
 from misheard.core.figure import ChartSpec, Option
@@ -20,7 +15,7 @@ from misheard.core.measures.catalogue import quantities
 from misheard.core.measures.registry import MEASURES, Definition
 from misheard.core.phonetics.features import built_in_name
 from misheard.core.pools import listener_factor
-from misheard.core.text import compact, counted
+from misheard.core.text import compact, counted, listed
 from misheard.gui.document import Document
 from misheard.gui.widgets.controls import STRETCH, Choice, row
 

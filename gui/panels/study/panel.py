@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
-from misheard.core.analysis.choices import listed
 from misheard.core.charts.kinds import kind_of
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.levels import level_numbers
 from misheard.core.pools import listener_factor
+from misheard.core.text import listed
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
 from misheard.gui.panels.panel import NeedsError, Panel
