@@ -11,8 +11,8 @@ from misheard.core.formats.typeset.layout import AnyTable, printed
 from misheard.core.formats.writing import formats_for, write_tables
 from misheard.core.results import ResultTable
 from misheard.core.text import counted, plain
-from misheard.gui.document import Document
 from misheard.gui.jobs import wait_for
+from misheard.gui.widgets.acts import window_of
 from misheard.gui.widgets.files import ask_save_path
 
 
@@ -23,14 +23,18 @@ def export_tables(parent: QWidget, tables: Sequence[AnyTable]) -> None:
     title = f"Export {counted(len(tables), 'table')}"
     if path := ask_save_path(parent, title, name or "Table", formats_for(tables)):
         wait_for(parent, f"Writing {path.name}", lambda: write_tables(tables, path))
-        if document := parent.window().findChild(Document):
-            document.announced.emit(f"Exported {path.name}")
+        window_of(parent).document.announced.emit(f"Exported {path.name}")
 
 
-def copy_table(table: AnyTable) -> None:
+def copy_table(parent: QWidget, table: AnyTable) -> None:
     """As a ruled table for Word and Excel, and as tab-separated text for everything else."""
-    layout = printed(table)
-    copy_text(clipboard.as_text(layout), clipboard.as_html(layout))
+
+    def texts() -> tuple[str, str]:
+        layout = printed(table)
+        return clipboard.as_text(layout), clipboard.as_html(layout)
+
+    copy_text(*wait_for(parent, "Copying", texts))
+    window_of(parent).document.announced.emit("Copied the table")
 
 
 def copy_text(text: str, html: str) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from misheard.gui.jobs import Runner
 
@@ -80,3 +80,19 @@ def when_dialog_opens(act):
             dialog.close()
 
     QTimer.singleShot(0, try_now)
+
+
+def pick(button, *path):
+    """From a button's menu, the item whose title starts so, perhaps within submenus."""
+    menu = button.menu()
+    menu.aboutToShow.emit()
+    for text in path:
+        action = next(action for action in menu.actions() if action.text().startswith(text))
+        menu = action.menu()
+    action.trigger()
+
+
+def answer_names(monkeypatch, *names):
+    """The next dialogs that ask for a name are given these in turn."""
+    waiting = list(names)
+    monkeypatch.setattr(QInputDialog, "exec", lambda d: d.setTextValue(waiting.pop(0)) or True)

@@ -49,10 +49,6 @@ class ExportDialog(QDialog):
     def figure(self) -> Figure:
         return replace(self._figure, style=self.style_form.value, export=self.export_form.value)
 
-    def done(self, result: int) -> None:
-        self.preview.runner.cancel()
-        super().done(result)
-
     def _refuse(self, message: str) -> None:
         """The Enter that ended a refused entry must not go on to export the old value."""
         self.refusal.say(message)

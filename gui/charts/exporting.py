@@ -1,10 +1,8 @@
 """Copying and exporting figures from the window."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import wraps
 from pathlib import Path
-from typing import Concatenate, ParamSpec
 
 import msgspec
 from PySide6.QtCore import QMimeData
@@ -13,9 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from misheard.core.charts.kinds import kind_of
 from misheard.core.charts.matrices import one_for_each_panel
-from misheard.core.errors import MisheardError
 from misheard.core.figure import FORMATS, ChartSpec, Export, Figure, FigureStyle, into_folder
-from misheard.core.progress import CancelledError
 from misheard.core.text import compact, counted, listing
 from misheard.gui import settings
 from misheard.gui.charts.export_dialog import ExportDialog
@@ -24,9 +20,6 @@ from misheard.gui.charts.files import bitmap, encode
 from misheard.gui.document import Document
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.files import ask_folder, ask_save_path
-
-P = ParamSpec("P")
-Command = Callable[Concatenate[QWidget, Document, P], None]
 
 _HABITS, _WRITTEN = "figures/habits", "figures/written"
 _MOST_WRITTEN = 1000
@@ -64,22 +57,6 @@ def _remember(figures: Sequence[Figure]) -> None:
     settings.remember(_WRITTEN, "\n".join(list(dict.fromkeys(paths))[:_MOST_WRITTEN]))
 
 
-def _reporting(command: Command[P]) -> Command[P]:
-    @wraps(command)
-    def reporting(
-        parent: QWidget, document: Document, /, *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        try:
-            command(parent, document, *args, **kwargs)
-        except MisheardError as error:
-            document.refused.emit(str(error))
-        except CancelledError:
-            document.announced.emit("Cancelled.")
-
-    return reporting
-
-
-@_reporting
 def copy_figure(parent: QWidget, document: Document, figure: Figure) -> None:
     """As a bitmap that knows its size, and as SVG for the programs that take it."""
     study = document.study
@@ -91,7 +68,6 @@ def copy_figure(parent: QWidget, document: Document, figure: Figure) -> None:
     document.announced.emit("Copied the figure")
 
 
-@_reporting
 def export_chart(parent: QWidget, document: Document, figure: Figure) -> None:
     """A chart that the study does not keep: ask how, and then where."""
     dialog = ExportDialog(parent, document.study, figure)
@@ -101,7 +77,6 @@ def export_chart(parent: QWidget, document: Document, figure: Figure) -> None:
         _write(parent, document, dialog.figure)
 
 
-@_reporting
 def export_figure(parent: QWidget, document: Document, figure: Figure) -> None:
     if written := _write(parent, document, figure):
         document.edit("Export figure", lambda study: study.update(written))
@@ -119,7 +94,6 @@ def _write(parent: QWidget, document: Document, figure: Figure) -> Figure | None
     return written
 
 
-@_reporting
 def export_all(parent: QWidget, document: Document, elsewhere: bool = False) -> None:
     """Each figure to where it last went. Asks for a folder for the others, or for all."""
     study = document.study

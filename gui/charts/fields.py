@@ -11,8 +11,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.figure import FORMATS, JOURNAL_WIDTHS, Export
 from misheard.core.numbers import cell_text, parse_cell
 from misheard.core.text import clean_text
-from misheard.gui.fonts import label_font
-from misheard.gui.widgets.controls import Choice, Part, row
+from misheard.gui.widgets.controls import Choice, Part, row, text_line
 from misheard.gui.widgets.text import plain_label, rich
 
 
@@ -123,15 +122,6 @@ class Form(QWidget):
     def _refuse(self, message: str) -> None:
         self.show_value(self.value)
         self.refused.emit(message)
-
-
-def text_line(name: str, hint: str = "") -> QLineEdit:
-    """For text that may hold IPA."""
-    line = QLineEdit(placeholderText=hint)
-    line.setAccessibleName(name)
-    line.setFixedHeight(line.sizeHint().height())
-    line.setFont(label_font())
-    return line
 
 
 def _signed_number(typed: str) -> float:

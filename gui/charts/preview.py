@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QImage, QPalette, QPixmap
+from PySide6.QtGui import QHideEvent, QImage, QPalette, QPixmap, QShowEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from misheard.core.charts.model import Chart
@@ -45,6 +45,7 @@ class Preview(QWidget):
         self.charts: Sequence[Chart] = ()
         self._wanted: tuple[Study, Figure] | None = None
         self._built_from: tuple[Study, tuple[ChartSpec, ...]] | None = None
+        self._was_interrupted = False
         self._sheet = QLabel()
         self._sheet.setAccessibleName("Preview of the figure")
         self._desk = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -67,6 +68,14 @@ class Preview(QWidget):
         if wanted != self._wanted:
             self._wanted = wanted
             self._redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._was_interrupted:
+            self._redraw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._was_interrupted = self.runner.busy
+        self.runner.cancel()
 
     def _redraw(self) -> None:
         if self._wanted is None:

@@ -1,10 +1,7 @@
 """The widget by which every panel shows a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
 
 from misheard.core.charts.kinds import build
 from misheard.core.charts.model import Chart
@@ -13,91 +10,59 @@ from misheard.core.study import Study
 from misheard.gui.charts import exporting
 from misheard.gui.charts.canvas import ChartCanvas
 from misheard.gui.document import Document
-from misheard.gui.jobs import Runner
-from misheard.gui.widgets.controls import STRETCH, JobBar, button, column, row
+from misheard.gui.widgets.controls import row
+from misheard.gui.widgets.frame import ResultFrame
 
-# A job that ends sooner shows no progress, so that quick charts don't flicker.
-_PATIENCE_MS = 200
+# The charts, and notes on them.
+_Built = tuple[Sequence[Chart], Sequence[str]]
 
 
-class ChartView(QWidget):
-    """A canvas, with the buttons that copy, export and keep what it shows."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
-        self.spec: ChartSpec | None = None
-        self._built_from: Study | None = None
+class ChartView(ResultFrame[_Built]):
+    def __init__(
+        self, document: Document, notes: Callable[[Study, ChartSpec], Sequence[str]] | None = None
+    ) -> None:
+        super().__init__("Chart")
+        self._document, self._notes_on = document, notes
+        self.spec = ChartSpec("")
         self.canvas = ChartCanvas()
-        self.runner = Runner(self)
-        self._progress = JobBar(self.runner, "Drawing")
-        self.runner.busy_changed.disconnect(self._progress.setVisible)
-        self.runner.busy_changed.connect(self._follow_job)
-        self._progress.cancelled.connect(lambda: self.show_message("Cancelled."))
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._show_waiting)
-        self.copy_button = button("Copy", self._copy, "Copy the chart, for Word or PowerPoint")
-        self.export_button = button("Export…", self._export, "Write a PDF, SVG, PNG or TIFF file")
-        self.keep_button = button(
+        self.keep_button = self.add_button(
             "Add to figures", self._keep, "Keep the chart in the study, as a figure for a paper"
         )
-        self._buttons = (self.copy_button, self.export_button, self.keep_button)
-        layout = column(self.canvas, row(self._progress, STRETCH, *self._buttons))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self._enable_buttons()
+        self.lay_out(row(self.canvas))
 
-    def show_spec(self, spec: ChartSpec, delay_ms: int = 0) -> None:
-        """Build the charts in a job, and show them or why they can't be built."""
-        study = replace(self._document.study, figures=())
-        if (spec, study) != (self.spec, self._built_from):
-            self.spec, self._built_from = spec, study
-            self.runner.start(lambda: build(study, spec), self._show, self._explain, delay_ms)
+    def show_spec(self, spec: ChartSpec, *, quick: bool = False) -> None:
+        self.spec, study, notes_on = spec, self._document.study, self._notes_on
+        self.compute(
+            lambda: (build(study, spec), notes_on(study, spec) if notes_on else ()),
+            inputs=(spec, replace(study, figures=())),
+            quick=quick,
+        )
 
     def show_built(self, spec: ChartSpec, charts: Sequence[Chart]) -> None:
-        """At once, for a caller that already has the spec's charts."""
-        self.spec, self._built_from = spec, None
-        self.runner.cancel()
-        self._show(charts)
+        """For a caller that already has the spec's charts."""
+        self.spec = spec
+        self.show_result((charts, ()))
 
-    def show_message(self, message: str) -> None:
-        self.spec = None
-        self.runner.cancel()
-        self._explain(message)
-
-    def _show(self, charts: Sequence[Chart]) -> None:
+    def present(self, result: _Built) -> bool:
+        charts, notes = result
         self.canvas.show_charts(charts)
-        self._enable_buttons()
+        self.show_notes(notes)
+        return bool(charts)
 
-    def _explain(self, message: str) -> None:
+    def explain(self, message: str) -> None:
         self.canvas.show_message(message)
-        self._enable_buttons()
 
-    def _follow_job(self, busy: bool) -> None:
-        self._progress.hide()
-        if busy:
-            self._patience.start()
-        else:
-            self._patience.stop()
-
-    def _show_waiting(self) -> None:
-        self._progress.show()
+    def fade(self) -> None:
         self.canvas.mark_stale()
 
-    def _enable_buttons(self) -> None:
-        for each in self._buttons:
-            each.setEnabled(bool(self.canvas.charts))
-
-    def _figure(self) -> Figure:
-        """From the spec, never from the canvas, which may be out of date."""
-        assert self.spec is not None
-        return exporting.new_figure(self.spec)
-
-    def _copy(self) -> None:
+    def copy(self) -> None:
         exporting.copy_figure(self, self._document, self._figure())
 
-    def _export(self) -> None:
+    def export(self) -> None:
         exporting.export_chart(self, self._document, self._figure())
+
+    def _figure(self) -> Figure:
+        return exporting.new_figure(self.spec)
 
     def _keep(self) -> None:
         if self._document.add("Add figure", self._figure()):

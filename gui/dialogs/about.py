@@ -4,11 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from misheard.core import __version__, selfcheck
-from misheard.core.results import ResultTable
 from misheard.gui import selfcheck as with_qt
 from misheard.gui import settings
-from misheard.gui.jobs import Runner
-from misheard.gui.widgets.controls import STRETCH, JobBar, button, column, row
+from misheard.gui.widgets.controls import STRETCH, button, column, row
 from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.text import TextLabel, heading
 from misheard.gui.window import Window
@@ -26,7 +24,6 @@ class AboutDialog(QDialog):
         self.setWindowTitle("About Misheard")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(700, 620)
-        self.runner = Runner(self)
         self.results = ResultView("Self-test", sortable=False)
         privacy = f"It never uses the network. Its settings and log are in {settings.home()}."
         layout = column(
@@ -36,18 +33,15 @@ class AboutDialog(QDialog):
             TextLabel(_CITATION),
             heading("Self-test"),
             self.results,
-            row(JobBar(self.runner, "Testing"), STRETCH, button("Close", self.close)),
+            row(STRETCH, button("Close", self.close)),
         )
         layout.setContentsMargins(16, 14, 16, 12)
         layout.setStretchFactor(self.results, 1)
         self.setLayout(layout)
-        self.finished.connect(self.runner.cancel)
-        self.runner.start(
-            lambda: [*selfcheck.published_figures(), *selfcheck.formats()],
-            lambda done: self.results.show_table(
-                selfcheck.checks_table([*done, *with_qt.figures()])
-            ),
-            lambda cause: self.results.show_table(ResultTable("", (), (), [f"FAILED: {cause}"])),
+        self.results.compute(
+            lambda: selfcheck.checks_table(
+                [*selfcheck.published_figures(), *selfcheck.formats(), *with_qt.figures()]
+            )
         )
 
 

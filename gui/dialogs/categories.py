@@ -22,7 +22,7 @@ from misheard.core.text import clean_text
 from misheard.gui.actions.labels import selected_matrices
 from misheard.gui.dialogs.change_dialog import ChangeDialog, LabelTable
 from misheard.gui.dialogs.label_editor import LabelEdit
-from misheard.gui.widgets.controls import STRETCH, LabelChoice, button, row
+from misheard.gui.widgets.controls import STRETCH, Choice, button, row
 from misheard.gui.widgets.text import TextLabel
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class CategoriesDialog(ChangeDialog):
             one = f"“{self._selected[0]}” only"
             several = f"the {len(self._selected):,} selected matrices"
             scopes = {"selected": several if self._selected[1:] else one, **scopes}
-        self.scope = LabelChoice("Matrices to change", scopes)
+        self.scope = Choice("Matrices to change", scopes)
         self.scope.setMaximumWidth(420)
         self.table = LabelTable("Categories", "Label", "New label", "Group", "Unmatched")
         delegate = _LabelDelegate(self.table)

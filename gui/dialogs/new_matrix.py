@@ -19,7 +19,7 @@ from misheard.core.text import counted, listing
 from misheard.gui.dialogs.change_dialog import ChangeDialog
 from misheard.gui.dialogs.label_editor import TYPING_HINT, LabelEdit
 from misheard.gui.fonts import label_font
-from misheard.gui.widgets.controls import STRETCH, LabelChoice
+from misheard.gui.widgets.controls import STRETCH, Choice
 from misheard.gui.widgets.text import TextLabel
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class NewMatrixDialog(ChangeDialog):
             **{f"The labels of “{matrix.name}”": matrix for matrix in models.values()},
             **{title: blank_matrix(split_labels(text)) for title, text in INVENTORIES.items()},
         }
-        self.start = LabelChoice("Start from", ["Typed labels", *self._starts])
+        self.start = Choice("Start from", ["Typed labels", *self._starts])
         self.start.setMaximumWidth(520)
         self.stimuli, self.responses, self.name = LabelEdit(), LabelEdit(), QLineEdit()
         self.name.setFont(label_font())

@@ -9,7 +9,7 @@ from misheard.core.study import Study
 from misheard.core.text import listing
 from misheard.gui.actions.labels import selected_matrices
 from misheard.gui.dialogs.change_dialog import ChangeDialog
-from misheard.gui.widgets.controls import STRETCH, LabelChoice, row
+from misheard.gui.widgets.controls import STRETCH, Choice, row
 
 if TYPE_CHECKING:
     from misheard.gui.window import Window
@@ -24,7 +24,7 @@ class SortLikeDialog(ChangeDialog):
         super().__init__(window, window.document, "Sort like another matrix", "Sort")
         self._matrices = selected_matrices(window)
         names = [matrix.name for matrix in self.document.study]
-        self.model = LabelChoice("Matrix to sort like", names)
+        self.model = Choice("Matrix to sort like", names)
         self.model.pick(next((name for name in names if name not in self.document.selection), ""))
         self.lay_out(row("Take the order of", self.model, STRETCH), STRETCH)
         self.model.chosen.connect(self.refresh)

@@ -66,7 +66,7 @@ def _transpose(grid: "TableGrid") -> None:
 
 
 def _copy_table(grid: "TableGrid") -> None:
-    resolve_name("misheard.gui.exporting:copy_table")(grid.table)
+    resolve_name("misheard.gui.exporting:copy_table")(grid, grid.table)
     grid.document.announced.emit("Copied the table with its labels.")
 
 

@@ -31,8 +31,9 @@ class AboutMatrix(QWidget):
 
     def show_matrix(self, matrix: ConfusionMatrix) -> None:
         self._name = matrix.name
-        self.source.setText(matrix.source)
-        self.source.setCursorPosition(0)
+        if self.source.text() != matrix.source:
+            self.source.setText(matrix.source)
+            self.source.setCursorPosition(0)
         self.source.setEnabled(self._document.current is not None)
         factors = [f"{factor}: {level}" for factor, level in matrix.factors.items()]
         self._notes.show_text("\n".join([*factors, *matrix.notes]) or "There are no notes.")

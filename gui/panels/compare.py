@@ -1,28 +1,23 @@
 """The Compare panel: δ between the selected matrices, and charts of how they differ."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTabWidget
-
 from misheard.core.analysis import summary
-from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.inference.chance import EXPLANATION, Chances, chance
 from misheard.core.inference.pairs import compare_pairs
 from misheard.core.matrix import ConfusionMatrix
-from misheard.core.measures.comparing import Comparison, compare
+from misheard.core.measures.comparing import compare
 from misheard.core.results import ResultTable
 from misheard.core.text import listing
 from misheard.gui.charts.view import ChartView
-from misheard.gui.document import Document
+from misheard.gui.document import AnyTable, Document
 from misheard.gui.grid.model import Display
 from misheard.gui.grid.view import TableGrid
-from misheard.gui.jobs import Runner
-from misheard.gui.panels.panel import NeedsError, Panel
-from misheard.gui.widgets.controls import STRETCH, Choice, boxed, button, column, row, splitter
-from misheard.gui.widgets.results import ResultView
+from misheard.gui.panels.panel import Panel
+from misheard.gui.widgets.controls import Choice, boxed, column, row, splitter, tabs
+from misheard.gui.widgets.frame import are_small, shared
+from misheard.gui.widgets.results import ResultView, TableFrame
 from misheard.gui.widgets.text import TextLabel
 
 _CHARTS = {
@@ -37,60 +32,54 @@ _BESIDE_EACH = ("n", "error_rate", "d_s", "d_r", "transmitted")
 class ComparePanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.runner, self._pairs_runner = Runner(self), Runner(self)
-        self._comparison: Comparison | None = None
         self._heading = TextLabel()
         self.weights = Choice("Weights", {"equal": "Equal weights", "trials": "Weights by trials"})
         self.weights.setToolTip(
             "The paper weights matrices equally. By trials equals summing them."
         )
-        self.sheet = ResultView("Difference between the matrices", sortable=False)
+        self.sheet = ResultView("Difference between the matrices", sortable=False, key=EXPLANATION)
+        self.sheet.fit_height()
         self.each = ResultView("Measures of each matrix and of the pool")
         self.pairs = ResultView("Difference between each pair")
-        self.pooled = TableGrid(document, "Pooled matrix")
-        self.details = QTabWidget(documentMode=True)
-        self.details.setAccessibleName("Details of the comparison")
-        self.details.addTab(self.each, "Each matrix")
-        self.details.addTab(self.pairs, "Each pair")
-        keep = button("Add to the study", self._add_pool, "Add the pooled matrix as it is now.")
-        self.details.addTab(boxed(column(self.pooled, row(STRETCH, keep))), "Pooled matrix")
-        self.charts = QTabWidget(documentMode=True)
-        self.charts.setAccessibleName("Charts of the comparison")
+        self.pooled = _Pooled(document)
+        self.details = tabs(
+            "Details of the comparison",
+            {"Each matrix": self.each, "Each pair": self.pairs, "Pooled matrix": self.pooled},
+        )
         self.views = {kind: ChartView(document) for kind in _CHARTS}
-        for kind, title in _CHARTS.items():
-            self.charts.addTab(self.views[kind], title)
-        top = row()
-        top.addWidget(self._heading, 1)
-        top.addWidget(self.weights)
-        numbers = column(self.sheet, TextLabel(EXPLANATION, muted=True))
-        numbers.addWidget(self.details, 1)
-        self.sheet.fit_height()
+        pages = {title: self.views[kind] for kind, title in _CHARTS.items()}
+        self.charts = tabs("Charts of the comparison", pages)
+        top, numbers = row(self._heading, self.weights), column(self.sheet, self.details)
+        top.setStretch(0, 1)
+        numbers.setStretch(1, 1)
         self.set_content(column(top, splitter({boxed(numbers): 1, self.charts: 1})))
         self.setFocusProxy(self.weights)
         self.weights.chosen.connect(self._weigh)
-        self.details.currentChanged.connect(self.invalidate)
-        self.charts.currentChanged.connect(self.invalidate)
 
     def refresh(self) -> None:
-        self.runner.cancel()
-        self._pairs_runner.cancel()
-        names = self._names()
-        matrices, seed = self.document.study.named(names), self.document.study.seed
-        weights = self.document.study.weights
+        study, names = self.document.study, self._names()
+        matrices, weights, seed = study.named(names), study.weights, study.seed
+        inputs, quick = (matrices, weights, seed), are_small(matrices)
+        compared = shared(lambda: compare(matrices, weights))
+
+        def each() -> ResultTable:
+            rows = [*matrices, compared().pooled]
+            return summary.measures_table(rows, _BESIDE_EACH, with_factors=False)
+
         self.weights.pick(weights)
-        try:
-            comparison = self._comparison = compare(matrices, weights)
-        except MisheardError as error:
-            offers = {"Use equal weights": lambda: self._weigh("equal")}
-            raise NeedsError(str(error), offers if weights == "trials" else {}) from error
-        self.sheet.show_table(summary.comparison_sheet(comparison, Chances({}, {})))
-        self.runner.start(
-            lambda: summary.comparison_sheet(comparison, chance(matrices, weights, seed)),
-            self.sheet.show_table,
-            self.document.refused.emit,
+        self.sheet.compute(
+            lambda: summary.comparison_sheet(compared(), chance(matrices, weights, seed)),
+            draft=lambda: summary.comparison_sheet(compared(), Chances({}, {})),
+            inputs=inputs,
+            quick=quick,
         )
-        self._show_details(matrices, comparison)
-        self._show_chart(names)
+        self.each.compute(each, inputs=inputs, quick=quick)
+        self.pairs.compute(lambda: summary.pairs_table(compare_pairs(*inputs)), inputs=inputs)
+        self.pooled.compute(lambda: compared().pooled, inputs=inputs, quick=quick)
+        for kind, view in self.views.items():
+            view.show_spec(ChartSpec(kind, names))
+        self.charts.setTabEnabled(0, len(names) == 2)
+        self.charts.setTabToolTip(0, "" if len(names) == 2 else "Select exactly two matrices.")
 
     def _names(self) -> tuple[str, ...]:
         """The selected matrices or, until two are selected, all of them."""
@@ -99,43 +88,40 @@ class ComparePanel(Panel):
             self._heading.show_text(f"Comparing {listing((f'“{name}”' for name in names), 4)}.")
             return names
         if len(study) < 2:
-            raise NeedsError("A comparison needs two or more matrices. Add another to the study.")
+            raise self.matrix_needed("A comparison needs two or more matrices.")
         hint = " Ctrl-click in the list to choose among them." * (len(study.by_name) > 2)
         self._heading.show_text(f"Comparing the study's {len(study):,} matrices.{hint}")
         return tuple(matrix.name for matrix in study)
-
-    def _show_details(
-        self,
-        matrices: Sequence[ConfusionMatrix],
-        comparison: Comparison,
-    ) -> None:
-        page, study = self.details.currentWidget(), self.document.study
-        if page is self.each:
-            table = summary.measures_table(
-                [*matrices, comparison.pooled], _BESIDE_EACH, with_factors=False
-            )
-            self.each.show_table(table)
-        elif page is self.pairs:
-            self.pairs.mark_stale()
-            self._pairs_runner.start(
-                lambda: summary.pairs_table(compare_pairs(matrices, study.weights, study.seed)),
-                self.pairs.show_table,
-                lambda reason: self.pairs.show_table(ResultTable("", (), (), [reason])),
-            )
-        else:
-            self.pooled.show_table(comparison.pooled, Display(editable=False))
-
-    def _show_chart(self, names: tuple[str, ...]) -> None:
-        with QSignalBlocker(self.charts):
-            self.charts.setTabEnabled(0, len(names) == 2)
-        self.charts.setTabToolTip(0, "" if len(names) == 2 else "Select exactly two matrices.")
-        kind = list(_CHARTS)[self.charts.currentIndex()]
-        self.views[kind].show_spec(ChartSpec(kind, names))
 
     def _weigh(self, key: str) -> None:
         study = replace(self.document.study, weights="trials" if key == "trials" else "equal")
         self.document.commit("Change the weights", study)
 
-    def _add_pool(self) -> None:
-        if self._comparison is not None:
-            self.document.add("Add the pooled matrix", self._comparison.pooled)
+
+class _Pooled(TableFrame[ConfusionMatrix]):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Pooled matrix")
+        self.grid = TableGrid(document, "Pooled matrix")
+        self.keep_button = self.add_button(
+            "Add to the study",
+            lambda: document.add("Add the pooled matrix", self.table),
+            "Add the pooled matrix as it is now",
+        )
+        self.lay_out(row(self.grid))
+
+    @property
+    def table(self) -> AnyTable:
+        return self.grid.table
+
+    def present(self, result: ConfusionMatrix) -> bool:
+        self.grid.show_table(result, Display(editable=False))
+        self.grid.show()
+        self.show_notes([])
+        return True
+
+    def explain(self, message: str) -> None:
+        self.fade()
+        self.show_notes([message])
+
+    def fade(self) -> None:
+        self.grid.hide()

@@ -1,27 +1,26 @@
 """The Matrix panel: the grid and its heatmap, over the measures."""
 
 from functools import partial
-from typing import cast
 
 from PySide6.QtWidgets import QCheckBox
 
-from misheard.core.charts.matrices import heatmap
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.problems import Problem, problems
 from misheard.core.text import counted
-from misheard.gui.actions import Handler, file, perform
+from misheard.gui.actions import file, perform
 from misheard.gui.actions.labels import PROBLEM_DIALOGS
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
 from misheard.gui.grid.model import Display
 from misheard.gui.grid.view import TableGrid
 from misheard.gui.panels.measures import MeasuresTabs
-from misheard.gui.panels.panel import NeedsError, Panel
+from misheard.gui.panels.panel import Panel
+from misheard.gui.widgets.acts import window_of
 from misheard.gui.widgets.controls import STRETCH, Choice, boxed, column, row, splitter
+from misheard.gui.widgets.frame import are_small
 from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.text import plain_label
-from misheard.gui.window import Window
 
 _NUMBERS = {"counts": "Counts", "percent": "Row percentages"}
 
@@ -58,14 +57,6 @@ class MatrixPanel(Panel):
         canvas.picked.connect(self.grid.select)
 
     def refresh(self) -> None:
-        if not self.document.selection:
-            ways: dict[str, Handler] = {
-                "New matrix…": file.NEW_MATRIX,
-                "Paste a table…": file.PASTE_TABLE,
-                "Open…": file.open_files,
-            }
-            offers = {title: partial(perform, self._window, run) for title, run in ways.items()}
-            raise NeedsError("The study has no matrix yet.", offers)
         matrix, is_editable = self.shown_matrix(), self.document.current is not None
         found = problems(matrix)
         has_printed = (
@@ -81,14 +72,10 @@ class MatrixPanel(Panel):
             suspect=found[0].cell if found else None,
         )
         self.grid.show_table(matrix, display)
-        self.chart.show_built(ChartSpec("heatmap", (matrix.name,)), [heatmap(matrix)])
+        self.chart.show_spec(ChartSpec("heatmap", (matrix.name,)), quick=are_small([matrix]))
         self.chart.canvas.set_selection(self.grid.chosen())
         self.measures.show_matrix(matrix)
         self._show_problems(matrix, found)
-
-    @property
-    def _window(self) -> Window:
-        return cast(Window, self.window())
 
     def _show_problems(self, matrix: ConfusionMatrix, found: list[Problem]) -> None:
         if not found:
@@ -103,7 +90,7 @@ class MatrixPanel(Panel):
         if problem.fix is not None:
             self.document.edit_table(problem.fix_title, matrix, problem.fix)
         elif problem.kind is not None:
-            perform(self._window, PROBLEM_DIALOGS[problem.kind])
+            perform(window_of(self), PROBLEM_DIALOGS[problem.kind])
         self.grid.setFocus()
 
     def _show_printed(self, is_wanted: bool) -> None:
@@ -115,5 +102,6 @@ class MatrixPanel(Panel):
         self.invalidate()
 
     def _offer_new_matrix(self) -> None:
-        toast, paste = self._window.toast, partial(perform, self._window, file.PASTE_TABLE)
+        window = window_of(self)
+        toast, paste = window.toast, partial(perform, window, file.PASTE_TABLE)
         toast.say(toast.message, "Paste as a new matrix…", paste)

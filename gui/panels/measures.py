@@ -9,18 +9,22 @@ from misheard.core.analysis.summary import MAIN_MEASURES, OTHER_MEASURES, measur
 from misheard.core.inference.estimates import EXPLANATION, Estimates, estimate
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.breakdown import breakdown
-from misheard.core.measures.measuring import measure
+from misheard.core.measures.measuring import Measures, measure
+from misheard.core.results import ResultTable
 from misheard.core.table import COLUMNS, ROWS
 from misheard.gui.document import Document
-from misheard.gui.jobs import Runner
 from misheard.gui.panels.about_matrix import AboutMatrix
 from misheard.gui.widgets.cells import row_height
-from misheard.gui.widgets.controls import boxed, column, row
-from misheard.gui.widgets.results import ResultView
-from misheard.gui.widgets.text import TextLabel
+from misheard.gui.widgets.controls import row
+from misheard.gui.widgets.frame import are_small
+from misheard.gui.widgets.result_grid import NOTHING, ResultGrid
+from misheard.gui.widgets.results import ResultView, TableFrame
 
 _PAUSE_MS = 250
 _NO_ESTIMATES = Estimates({}, {})
+
+# A draft has no estimates.
+_Found = tuple[Measures, Estimates | None]
 
 
 class MeasuresTabs(QTabWidget):
@@ -28,58 +32,73 @@ class MeasuresTabs(QTabWidget):
         super().__init__(documentMode=True)
         self.setAccessibleName("Measures of the matrix")
         self._document = document
-        self._matrix: ConfusionMatrix | None = None
-        self._estimates = _NO_ESTIMATES
-        self._estimated: tuple[ConfusionMatrix, int] | None = None
-        self.runner = Runner(self)
-        self.main = ResultView("Main measures", sortable=False)
-        self.others = ResultView("Other measures", sortable=False)
+        self.main = _Sheet()
         self.breakdowns = ResultView("Errors by stimulus"), ResultView("Errors by response")
         self._about = AboutMatrix(document)
-        self._note = TextLabel(muted=True)
-        sheets = row()
-        sheets.addWidget(self.main, 7)
-        sheets.addWidget(self.others, 5)
-        self.addTab(boxed(column(sheets, self._note)), "Measures")
+        self.addTab(self.main, "Measures")
         self.addTab(self.breakdowns[ROWS], "By stimulus")
         self.addTab(self.breakdowns[COLUMNS], "By response")
         self.addTab(self._about, "Source and notes")
-        self.currentChanged.connect(lambda: self._fill())
 
     def preferred_height(self) -> int:
         """Room for the tabs, the headings, the main measures and a note."""
-        return (row_height() - 4) * (len(MAIN_MEASURES) + 4) + 4
+        return (row_height() - 4) * (len(MAIN_MEASURES) + 4) + 8
 
     def show_matrix(self, matrix: ConfusionMatrix) -> None:
-        wanted = matrix, self._document.study.seed
-        if self._matrix is None or self._matrix.name != matrix.name:
-            self._estimates = _NO_ESTIMATES
-        self._matrix = matrix
-        if self._estimated != wanted:
-            self._estimated = wanted
-            failed = self._note.show_text
-            self.runner.start(partial(estimate, *wanted), self._receive, failed, _PAUSE_MS)
+        seed, quick = self._document.study.seed, are_small([matrix])
+        self.main.compute(
+            lambda: (measure(matrix), estimate(matrix, seed)),
+            draft=lambda: (measure(matrix), None),
+            inputs=(matrix, seed),
+            quick=quick,
+            delay_ms=_PAUSE_MS,
+        )
+        for axis in (ROWS, COLUMNS):
+            work = partial(breakdown, matrix, axis)
+            self.breakdowns[axis].compute(work, inputs=matrix, quick=quick)
+        self._about.show_matrix(matrix)
         count = len(matrix.notes)
-        self.setTabText(3, f"Source and notes ({count})" if count else "Source and notes")
-        self._fill()
+        title = f"Source and notes ({count})" if count else "Source and notes"
+        if title != self.tabText(3):  # Setting it lays the tabs out again, at every key press.
+            self.setTabText(3, title)
 
-    def _receive(self, estimates: Estimates) -> None:
-        self._estimates = estimates
-        self._fill()
 
-    def _fill(self) -> None:
-        matrix, page = self._matrix, self.currentWidget()
-        if matrix is None:
-            return
-        if page is self._about:
-            self._about.show_matrix(matrix)
-        elif page in self.breakdowns:
-            axis = ROWS if page is self.breakdowns[ROWS] else COLUMNS
-            self.breakdowns[axis].show_table(breakdown(matrix, axis))
-        else:
-            observed = measure(matrix)
-            sheet = measure_sheet(observed, self._estimates, MAIN_MEASURES)
-            stale = ("corrected", "interval") if self.runner.busy else ()
-            self.main.show_table(replace(sheet, notes=()), stale)
-            self.others.show_table(measure_sheet(observed, None, OTHER_MEASURES))
-            self._note.show_text(" ".join(sheet.notes) or EXPLANATION)
+class _Sheet(TableFrame[_Found]):
+    """One table in two halves. While the user types, the last estimates stay, greyed."""
+
+    def __init__(self) -> None:
+        super().__init__("Measures")
+        self._observed: Measures | None = None
+        self._estimates = _NO_ESTIMATES
+        self.view, self.others = (
+            ResultGrid(name, self.copy_button, self.export_button, sortable=False)
+            for name in ("Main measures", "Other measures")
+        )
+        halves = row()
+        halves.addWidget(self.view, 7)
+        halves.addWidget(self.others, 5)
+        self.lay_out(halves)
+
+    @property
+    def table(self) -> ResultTable:
+        assert self._observed is not None
+        return measure_sheet(self._observed, self._estimates, (*MAIN_MEASURES, *OTHER_MEASURES))
+
+    def present(self, result: _Found) -> bool:
+        observed, estimates = result
+        if self._observed is None or self._observed.matrix.name != observed.matrix.name:
+            self._estimates = _NO_ESTIMATES
+        self._observed, self._estimates = observed, estimates or self._estimates
+        sheet = measure_sheet(observed, self._estimates, MAIN_MEASURES)
+        self.view.show_table(sheet, stale=() if estimates else ("corrected", "interval"))
+        self.others.show_table(measure_sheet(observed, None, OTHER_MEASURES))
+        self.show_notes([" ".join(sheet.notes) or EXPLANATION])
+        return True
+
+    def explain(self, message: str) -> None:
+        for half in (self.view, self.others):
+            half.show_table(replace(NOTHING, notes=[message]))
+
+    def fade(self) -> None:
+        self.view.fade()
+        self.others.fade()

@@ -1,6 +1,6 @@
 """What every tab of the window has in common."""
 
-from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
+from misheard.gui.actions import Handler, file, perform
 from misheard.gui.document import Document
+from misheard.gui.widgets.acts import Entries, guarded, menu_button, window_of
 from misheard.gui.widgets.controls import STRETCH, boxed, button, column, row
 from misheard.gui.widgets.text import TextLabel
 
@@ -16,9 +18,7 @@ from misheard.gui.widgets.text import TextLabel
 class NeedsError(MisheardError):
     """What a panel lacks, with buttons that supply it."""
 
-    def __init__(
-        self, message: str, offers: Mapping[str, Callable[[], object]] | None = None
-    ) -> None:
+    def __init__(self, message: str, offers: Entries | None = None) -> None:
         super().__init__(message)
         self.offers = offers or {}
 
@@ -58,10 +58,22 @@ class Panel(QWidget):
         """The message that stands in for the content, if any."""
         return self._message.marked_text
 
+    def require_matrix(self) -> None:
+        if not self.document.selection:
+            raise self.matrix_needed("The study has no matrix yet.")
+
+    def matrix_needed(self, message: str) -> NeedsError:
+        ways: dict[str, Handler] = {
+            "New matrix…": file.NEW_MATRIX,
+            "Paste a table…": file.PASTE_TABLE,
+            "Open…": file.open_files,
+        }
+        window = window_of(self)
+        return NeedsError(message, {text: partial(perform, window, r) for text, r in ways.items()})
+
     def shown_matrix(self) -> ConfusionMatrix:
         """The current matrix or pool, for panels that show one."""
-        if not self.document.selection:
-            raise NeedsError("There is no matrix yet. Add one with New matrix, Paste or Open.")
+        self.require_matrix()
         return self.document.study[self.document.selection[0]]
 
     def invalidate(self) -> None:
@@ -81,12 +93,15 @@ class Panel(QWidget):
         if self._is_behind:
             self.invalidate()
 
-    def _show_need(self, message: str, offers: Mapping[str, Callable[[], object]]) -> None:
+    def _show_need(self, message: str, offers: Entries) -> None:
         self._message.show_text(message)
         while (item := self._offers.takeAt(0)) is not None:
             if (old := item.widget()) is not None:
                 old.hide()
                 old.deleteLater()
-        for title, act in offers.items():
-            self._offers.addWidget(button(title, act))
+        for title, offer in offers.items():
+            if isinstance(offer, list):
+                self._offers.addWidget(menu_button(title, offer.copy))
+            elif callable(offer):
+                self._offers.addWidget(button(title, guarded(self, offer)))
         self._pages.setCurrentIndex(0)

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLayout,
+    QLineEdit,
     QProgressBar,
     QPushButton,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -18,7 +21,7 @@ from PySide6.QtWidgets import (
 from misheard.core.text import compact
 from misheard.gui.fonts import label_font
 from misheard.gui.jobs import PROGRESS_STEPS, Runner
-from misheard.gui.widgets.text import plain_label, rich
+from misheard.gui.widgets.text import has_ipa, plain_label, rich
 
 # In `row` and `column`: space that takes up the slack.
 STRETCH = None
@@ -65,6 +68,24 @@ def splitter(parts: Mapping[QWidget, int], *, vertical: bool = False) -> QSplitt
     return split
 
 
+def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
+    """The pages, by title."""
+    tabbed = QTabWidget(documentMode=True)
+    tabbed.setAccessibleName(name)
+    for title, page in pages.items():
+        tabbed.addTab(page, title)
+    return tabbed
+
+
+def text_line(name: str, hint: str = "") -> QLineEdit:
+    """It takes the IPA font while its text needs that."""
+    line = QLineEdit(placeholderText=hint)
+    line.setAccessibleName(name)
+    line.setFixedHeight(line.sizeHint().height())
+    line.textChanged.connect(lambda text: line.setFont(label_font() if has_ipa(text) else QFont()))
+    return line
+
+
 def _fill(layout: QBoxLayout, parts: Sequence[Part]) -> None:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(6)
@@ -89,6 +110,8 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(280)
         self.setMaxVisibleItems(24)
+        # The IPA font is taller, and must not make this choice taller than its neighbours.
+        self.setFixedHeight(self.sizeHint().height())
         self._options: dict[str, str] = {}
         self.offer(options)
         self.activated.connect(lambda: self.chosen.emit(self.key))
@@ -105,6 +128,7 @@ class Choice(QComboBox):
             return
         kept = self.key if self.count() and self.key in titled else prefer
         self._options = titled
+        self.setFont(label_font() if any(map(has_ipa, titled.values())) else QFont())
         self.clear()
         for key, title in titled.items():
             self.addItem(compact(title), key)
@@ -114,15 +138,6 @@ class Choice(QComboBox):
         """Show this key, if it is on offer, without emitting `chosen`."""
         if key in self._options:
             self.setCurrentIndex(list(self._options).index(key))
-
-
-class LabelChoice(Choice):
-    """A choice among labels or names, which may hold IPA."""
-
-    def __init__(self, name: str, options: Mapping[str, str] | Sequence[str] = ()) -> None:
-        super().__init__(name, options)
-        self.setFixedHeight(self.sizeHint().height())
-        self.setFont(label_font())
 
 
 class JobBar(QWidget):

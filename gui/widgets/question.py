@@ -1,9 +1,10 @@
-"""A question that must be answered before anything goes on."""
+"""Questions that must be answered before anything goes on."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QMessageBox, QWidget
 
+from misheard.gui.fonts import label_font
 from misheard.gui.widgets.text import rich
 
 
@@ -18,3 +19,17 @@ def ask(parent: QWidget, headline: str, detail: str, answers: Sequence[str]) -> 
     clicked = box.clickedButton()
     box.deleteLater()
     return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), answers[-1])
+
+
+def ask_name(parent: QWidget, title: str, old: str = "") -> str | None:
+    """None on Cancel."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText("Name")
+    dialog.setTextValue(old)
+    for line in dialog.findChildren(QLineEdit):
+        line.setFont(label_font())
+    dialog.resize(400, dialog.sizeHint().height())
+    name = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return name

@@ -3,11 +3,10 @@
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.pools import factors_of
 from misheard.gui.document import Document
-from misheard.gui.panels.panel import NeedsError
-from misheard.gui.widgets.controls import LabelChoice
+from misheard.gui.widgets.controls import Choice
 
 
-class Scope(LabelChoice):
+class Scope(Choice):
     def __init__(self, document: Document) -> None:
         super().__init__("Matrices shown")
         self._document = document
@@ -18,8 +17,6 @@ class Scope(LabelChoice):
 
     def follow_document(self) -> None:
         study, selected = self._document.study, self._document.selected
-        if not selected:
-            raise NeedsError("There is no matrix yet. Add one with New matrix, Paste or Open.")
         alone = "The selected matrix" if len(selected) == 1 else "The selected matrices"
         whose = "All" if len(selected) == 1 else "The selected"
         pooled = {factor: f"{whose}, pooled by {factor}" for factor in factors_of(study)}

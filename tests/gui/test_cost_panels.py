@@ -6,12 +6,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from driving import answer_file_dialogs, pick, settle
 from misheard.core import ConfusionMatrix, Study
 from misheard.core.examples import EXAMPLES
 from misheard.core.formats import study_file
 from misheard.gui.panels.cost import making
 from misheard.gui.panels.training import panel as training_panel
-from misheard.gui.panels.transcripts import panel as transcripts_panel
 from support import DATA, PUBLISHED
 
 TRANSCRIPTS = DATA / "transcripts"
@@ -23,17 +23,9 @@ def opened(window, study, title):
     return window.show_panel(title)
 
 
-def choose_file(monkeypatch, module, path):
-    monkeypatch.setattr(module, "ask_open_paths", lambda *_, **__: [path])
-
-
 def click_cell(qtbot, canvas, row, column):
     centre = canvas.cell_box(row, column).center().toPoint()
     qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=centre)
-
-
-def settle(qtbot, runner):
-    qtbot.waitUntil(lambda: not runner.busy, timeout=120_000)
 
 
 def values(view, column):
@@ -71,14 +63,14 @@ def test_an_unlisted_cell_is_clicked_in_the_heatmap_and_made_dearer(window, qtbo
 
 def test_costs_are_opened_pasted_renamed_and_deleted(window, monkeypatch):
     panel = opened(window, Study().add(PTK), "Cost")
-    choose_file(monkeypatch, making, PUBLISHED / "vowel-costs.csv")
+    answer_file_dialogs(monkeypatch, PUBLISHED / "vowel-costs.csv")
     panel.maker.ways()[making.OPEN]()
     assert "other labels" in panel.chart.canvas.message
     QGuiApplication.clipboard().setText("\tp\tt\np\t0\t5\nt\t1\t0")
     panel.maker.ways()["Paste a table of costs"]()
     panel.bar.rename("mine")
     assert (panel.bar.item.name, values(panel.each, "total_cost")) == ("mine", [18])
-    panel.bar.delete_button.click()
+    pick(panel.bar.more_button, "Delete")
     assert [costs.name for costs in window.document.study.costs] == ["vowel-costs"]
 
 
@@ -94,7 +86,7 @@ def test_costs_are_opened_pasted_renamed_and_deleted(window, monkeypatch):
 def test_other_ways_to_make_costs(window, monkeypatch, tmp_path, way, text, p_as_t):
     panel = opened(window, Study().add(PTK), "Cost")
     (tmp_path / "words.txt").write_text(text, encoding="utf-8")
-    choose_file(monkeypatch, making, tmp_path / "words.txt")
+    answer_file_dialogs(monkeypatch, tmp_path / "words.txt")
     panel.maker.ways()[way]()
     assert panel.grid.table.costs[0, 1] == pytest.approx(p_as_t)
 
@@ -102,7 +94,7 @@ def test_other_ways_to_make_costs(window, monkeypatch, tmp_path, way, text, p_as
 def test_many_matrices_are_costed_in_a_job(window, qtbot):
     panel = opened(window, Study().add(*[PTK] * 30), "Cost")
     panel.maker.ways()[making.UNIFORM]()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     assert values(panel.each, "total_cost") == [10] * 30
 
 
@@ -116,29 +108,30 @@ def test_the_calculator_gives_the_slides_risks(window):
     assert panel.calculator.verdict.marked_text == "Most probable: C2. Least risky: C3."
 
 
-def scored_trn(window, qtbot):
+def scored_trn(window, qtbot, monkeypatch):
     panel = opened(window, Study(), "Transcripts")
     dialog = panel.new()
-    for side, name in zip(dialog.sides, ("ref.trn", "hyp.trn"), strict=True):
-        dialog.load(side, TRANSCRIPTS / name)
+    answer_file_dialogs(monkeypatch, TRANSCRIPTS / "ref.trn", TRANSCRIPTS / "hyp.trn")
+    for side in dialog.sides:
+        dialog.load(side)
     dialog.ok_button.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     return panel
 
 
-def test_transcripts_are_scored_and_their_matrix_follows_the_settings(window, qtbot):
-    panel = scored_trn(window, qtbot)
+def test_transcripts_are_scored_and_their_matrix_follows_the_settings(window, qtbot, monkeypatch):
+    panel = scored_trn(window, qtbot, monkeypatch)
     assert panel.summary.table.rows[0][:5] == [35, 23, 9, 3, 1]
     assert window.document.study["hyp"].total == 36
     panel.ignore_case.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     (matrix,) = window.document.study
     assert values(panel.summary, "correct") == [matrix.counts[matrix.correct].sum()] == [25]
     assert study_file.decode(study_file.encode(window.document.study)) == window.document.study
 
 
-def test_a_matrix_that_the_user_changed_is_not_overwritten(window, qtbot):
-    panel = scored_trn(window, qtbot)
+def test_a_matrix_that_the_user_changed_is_not_overwritten(window, qtbot, monkeypatch):
+    panel = scored_trn(window, qtbot, monkeypatch)
     edited = window.document.study["hyp"].rearranged(0, [0, 1])
     window.document.edit("Edit", lambda study: study.update(edited))
     panel.ignore_case.click()
@@ -154,10 +147,9 @@ def test_weights_change_the_misinformation(window, qtbot, monkeypatch):
     assert values(panel.scores, "misinformation_percent") == pytest.approx(
         [25.51, 24.64], abs=0.005
     )
-    choose_file(monkeypatch, transcripts_panel, TRANSCRIPTS / "juang-reference.txt")
-    panel.weights.menu().aboutToShow.emit()
-    panel.weights.menu().actions()[1].trigger()
-    settle(qtbot, panel.runner)
+    answer_file_dialogs(monkeypatch, TRANSCRIPTS / "juang-reference.txt")
+    pick(panel.weights, "From word frequencies")
+    settle(qtbot, window)
     assert values(panel.summary, "misinformation_percent") == pytest.approx([25])
 
 
@@ -170,20 +162,20 @@ def test_typed_words_stay_text_and_a_refusal_keeps_them(window, qtbot):
     assert "can't be paired" in dialog.notice.message
     dialog.sides[1].setPlainText("<b> <i> (u1)")
     dialog.ok_button.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     assert " ".join(panel.alignments.toPlainText().split()) == "u1 Said <b> & Heard <b> <i> Error S"
 
 
 def test_the_loop_of_training_raising_a_cost_and_comparing(window, qtbot):
     panel = opened(window, "peterson-barney-1952", "Training")
     panel.train_button.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     assert values(panel.models, "errors")[:2] == [335, 558]
     matrix = panel.confusions.matrix
     cell = matrix.stimuli.index("ɑ"), matrix.responses.index("ʌ")
     click_cell(qtbot, panel.confusions.chart.canvas, *cell)
     panel.confusions.multiplier.button.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     before, after = matrix.counts[cell], window.document.study[matrix.name].counts[cell]
     assert after < before
     about = panel.confusions.multiplier.about.marked_text
@@ -192,8 +184,7 @@ def test_the_loop_of_training_raising_a_cost_and_comparing(window, qtbot):
 
     window.document.undo_stack.setIndex(1)
     assert panel.confusions.matrix == matrix
-    panel.compare_button.menu().aboutToShow.emit()
-    panel.compare_button.menu().actions()[0].trigger()
+    pick(panel.compare_button, "Peterson")
     assert window.panel_title == "Compare"
     assert window.document.selected == ("Peterson and Barney's listeners", matrix.name)
 
@@ -201,7 +192,7 @@ def test_the_loop_of_training_raising_a_cost_and_comparing(window, qtbot):
 def test_changed_choices_are_saved_and_leave_results_visibly_stale(window, qtbot):
     panel = opened(window, "peterson-barney-1952", "Training")
     panel.train()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     panel.choices.using.item(1).setCheckState(Qt.CheckState.Unchecked)
     assert window.document.study.trainings[0].using == ("F1", "F2", "F3")
     assert "before the last change" in panel.notice.message
@@ -212,15 +203,15 @@ def test_a_result_never_lands_in_another_study(window, qtbot):
     panel = opened(window, "peterson-barney-1952", "Training")
     panel.train()
     opened(window, Study().add(PTK), "Matrix")
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     assert list(window.document.study) == [PTK]
 
 
 def test_opened_tokens_that_are_too_few_get_a_message(window, qtbot, monkeypatch, tmp_path):
     (tmp_path / "few.csv").write_text("vowel,F1\ni,300\ni,310\ni,290\na,700\n")
-    choose_file(monkeypatch, training_panel, tmp_path / "few.csv")
+    answer_file_dialogs(monkeypatch, tmp_path / "few.csv")
     training_panel.open_tokens(window)
     panel = window.visible_panel
     panel.train_button.click()
-    settle(qtbot, panel.runner)
+    settle(qtbot, window)
     assert "Too few tokens of a (1 token)" in panel.notice.message

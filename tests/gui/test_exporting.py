@@ -121,7 +121,7 @@ def test_the_methods_are_copied_with_real_subscripts_and_references(choose):
 
 def test_a_table_of_results_is_copied_and_exported(window, tmp_path, monkeypatch):
     table = breakdown(window.document.study[0])
-    exporting.copy_table(table)
+    exporting.copy_table(window, table)
     assert QGuiApplication.clipboard().text().splitlines()[1].startswith("i\t860\t154\t17.9%")
     monkeypatch.setattr(exporting, "ask_save_path", lambda *_: tmp_path / "table.docx")
     exporting.export_tables(window.study_list, [table])
@@ -130,7 +130,7 @@ def test_a_table_of_results_is_copied_and_exported(window, tmp_path, monkeypatch
 
 @pytest.mark.parametrize("as_html", [True, False])
 def test_a_copied_matrix_pastes_back(window, as_html):
-    exporting.copy_table(hostile_matrix())
+    exporting.copy_table(window, hostile_matrix())
     copied = QGuiApplication.clipboard().mimeData()
     source = pasted_source(copied.text(), copied.html() if as_html else "")
     (matrix,) = finish(interpret(source, ReadOptions()), [], ReadOptions())

@@ -7,7 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from driving import answer_file_dialogs, press, settle, type_text, when_dialog_opens
+from driving import (
+    answer_file_dialogs,
+    answer_names,
+    pick,
+    press,
+    settle,
+    type_text,
+    when_dialog_opens,
+)
 from misheard.core.charts.matrices import heatmap
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Export, Figure
@@ -95,6 +103,7 @@ def test_a_view_says_why_it_cannot_draw(window, qtbot, huang):
     window.document.reset(huang)
     view = ChartView(window.document)
     qtbot.addWidget(view)
+    view.show()
     view.show_spec(ChartSpec("heatmap", ("gone",)))
     qtbot.waitUntil(lambda: not view.runner.busy)
     assert "no matrix called “gone”" in view.canvas.message
@@ -175,14 +184,15 @@ def test_panels_are_moved_retitled_and_removed(panel, window, qtbot, huang):
     assert panel.figure.charts == (ChartSpec("heatmap", (huang[1].name,)),)
 
 
-def test_figures_are_renamed_duplicated_and_deleted(panel, window):
-    enter(panel.name, "Figure 1")
-    panel.duplicate_button.click()
+def test_figures_are_renamed_duplicated_and_deleted(panel, window, monkeypatch):
+    answer_names(monkeypatch, "Figure 1", "Figure 1")
+    pick(panel.bar.more_button, "Rename…")
+    pick(panel.bar.more_button, "Duplicate")
     assert panel.figure.name == "Figure 1 (2)"
-    enter(panel.name, "Figure 1")
+    pick(panel.bar.more_button, "Rename…")
     assert "already in use" in window.toast.message
-    panel.delete_button.click()
-    panel.delete_button.click()
+    pick(panel.bar.more_button, "Delete")
+    pick(panel.bar.more_button, "Delete")
     assert "Figures are kept with the study" in panel.lacks
 
 

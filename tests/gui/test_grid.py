@@ -134,7 +134,7 @@ def test_estimates_arrive_by_themselves_and_are_grey_while_stale(window, qtbot):
     low, high = map(float, interval.split("–"))
     assert (observed, low < 2.43 < high, any(main.view.model().stale)) == ("2.43", True, False)
     type_text("7\n")
-    assert main.view.model().stale == [False, False, True, True, False]
+    assert main.view.model().stale == {"corrected", "interval"}
 
 
 def test_printed_totals_point_at_a_typo_and_mend_it_on_request(window, panel):

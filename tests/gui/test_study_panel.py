@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog
 
-from driving import press, settle, shown, type_text
+from driving import answer_names, pick, press, settle, shown, type_text
 from misheard.core import ConfusionMatrix, Study
 from misheard.core.formats import study_file
 from misheard.gui.dialogs.factors import FromNamesDialog, PoolDialog
@@ -38,15 +37,6 @@ def opened(window, qtbot):
     return open_panel
 
 
-def pick(button, *path):
-    menu = button.menu()
-    menu.aboutToShow.emit()
-    for text in path:
-        action = next(action for action in menu.actions() if action.text().startswith(text))
-        menu = action.menu()
-    action.trigger()
-
-
 def levels(window, factor):
     return [matrix.factors.get(factor, "") for matrix in window.document.study]
 
@@ -54,8 +44,8 @@ def levels(window, factor):
 def test_figures_and_tests_appear_without_any_choice(opened):
     panel = opened(STUDY)
     assert len(panel.views["by-condition"].canvas.charts) == 2
-    assert shown(panel.tests.results)["ε"] == ["0 > 6", "6", "W = 0", "0.031", "0.031"]
-    panel.tests.copy_button.click()
+    assert shown(panel.tests)["ε"] == ["0 > 6", "6", "W = 0", "0.031", "0.031"]
+    panel.tests.sentence_button.click()
     assert QGuiApplication.clipboard().text().startswith("Error rate (ε) was higher for SNR 0")
 
 
@@ -71,8 +61,8 @@ def test_delta_between_conditions_allows_for_listeners(opened, qtbot, window):
     panel = opened(STUDY)
     panel.pages.setCurrentWidget(panel.differences)
     settle(qtbot, window)
-    assert [row[:2] for row in panel.differences.results.table.rows] == [["0", "6"]]
-    assert "listeners (paired)" in panel.differences.results.table.notes[0]
+    assert [row[:2] for row in panel.differences.table.rows] == [["0", "6"]]
+    assert "listeners (paired)" in panel.differences.table.notes[0]
 
 
 def test_feature_transmission_is_one_choice_away(opened, qtbot, window):
@@ -85,24 +75,24 @@ def test_feature_transmission_is_one_choice_away(opened, qtbot, window):
 
 def test_the_filter_is_saved_and_can_be_undone(opened, qtbot, window):
     panel = opened(STUDY)
-    panel.pages.setCurrentWidget(panel.table)
+    panel.pages.setCurrentIndex(1)
     pick(panel.choices.filter, "SNR", "6")
     settle(qtbot, window)
-    assert list(shown(panel.table.results)) == ["0"]
+    assert list(shown(panel.table)) == ["0"]
     saved = study_file.decode(study_file.encode(window.document.study))
     assert saved.analysis.options == {"without": ("SNR=6",)}
     window.document.undo_stack.undo()
     settle(qtbot, window)
-    assert list(shown(panel.table.results)) == ["0", "6"]
+    assert list(shown(panel.table)) == ["0", "6"]
 
 
 def test_the_table_follows_an_edit(opened, qtbot, window):
     panel = opened(STUDY)
-    panel.pages.setCurrentWidget(panel.table)
+    panel.pages.setCurrentIndex(1)
     window.document.edit("Edit", lambda s: s.update(heard(19, listener="L0", SNR="6")))
     settle(qtbot, window)
     # 19 + 2 + 3 + 4 + 5 + 6 errors on p, and 4 a listener on the others, in 360 trials.
-    assert shown(panel.table.results)["6"][0] == "17.5%"
+    assert shown(panel.table)["6"][0] == "17.5%"
 
 
 def test_levels_are_typed_down_a_column_and_into_a_selection(opened, window):
@@ -129,8 +119,8 @@ def test_levels_are_pasted_whole_or_not_at_all(opened, window):
 
 
 def test_factors_are_added_renamed_and_removed(opened, window, monkeypatch):
-    panel, names = opened(STUDY), iter(["group", "age"])
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (next(names), True))
+    panel = opened(STUDY)
+    answer_names(monkeypatch, "group", "age")
     window.menus.actions["Edit factors"].trigger()
     panel.factors.add_button.click()
     type_text("old\n")

@@ -41,8 +41,8 @@ from misheard.gui.document import Document
 from misheard.gui.jobs import Runner
 from misheard.gui.widgets.controls import (
     STRETCH,
+    Choice,
     JobBar,
-    LabelChoice,
     boxed,
     button,
     column,
@@ -78,7 +78,7 @@ class ImportDialog(QDialog):
         self.runner = Runner(self)
         self.shared, self.log_form = SharedForm(), LogForm()
         self.table_form = TableForm(self._use_selection)
-        self.files, self.sheets = LabelChoice("File"), LabelChoice("Sheet")
+        self.files, self.sheets = Choice("File"), Choice("Sheet")
         self.cells, self.results, self.notice = RawCells(), Results(), Notice()
         self.replace_box = QCheckBox()
         self._forms = QStackedWidget()

@@ -23,7 +23,7 @@ from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions
 from misheard.core.formats.suggesting import Columns
 from misheard.gui.fonts import label_font
 from misheard.gui.widgets.cells import row_height
-from misheard.gui.widgets.controls import Choice, LabelChoice, boxed, button, row
+from misheard.gui.widgets.controls import Choice, boxed, button, row
 from misheard.gui.widgets.text import plain_label, rich
 
 _MOST_KEYS = 200
@@ -48,7 +48,7 @@ class Form(QWidget):
         self.rows.addRow(caption, control)
 
     def choice(self, name: str, options: Mapping[str, str], tip: str = "") -> Choice:
-        choice = Choice(name, options) if options else LabelChoice(name)
+        choice = Choice(name, options)
         choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         choice.setToolTip(rich(tip))
         choice.chosen.connect(self.changed)

@@ -63,11 +63,11 @@ class Calculator(QWidget):
                 raise MisheardError("No posteriors yet. A blank one is zero.")
             decision = decide(self._costs, [parse_amount(text, _RULE) for text in texts])
         except MisheardError as error:
-            self.verdict.show_text(str(error))
-            self.risks.clear()
+            self.verdict.show_text("")
+            self.risks.show_message(str(error))
             return
         self.verdict.show_text(
             f"Most probable: {listing(decision.most_probable)}. "
             f"Least risky: {listing(decision.least_risky)}."
         )
-        self.risks.show_table(decision_table(decision))
+        self.risks.show_result(decision_table(decision))

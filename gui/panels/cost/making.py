@@ -5,21 +5,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.costs import costing
 from misheard.core.costs.lexicon import lexical_costs
 from misheard.core.costs.weights import Weights
-from misheard.core.formats.cells import clipboard_cells
 from misheard.core.formats.cost_files import costs_in, read_costs_with_notes
 from misheard.core.formats.word_files import read_frequencies, read_weights, read_word_list
 from misheard.core.labels import Labels
 from misheard.gui.document import Document
-from misheard.gui.jobs import wait_for
-from misheard.gui.widgets.files import ask_open_paths
-from misheard.gui.widgets.item_bar import Act, window_of
+from misheard.gui.widgets.acts import Act, window_of
+from misheard.gui.widgets.sources import opened, pasted
 
 Made = tuple[CostMatrix, list[str]]
 
@@ -63,13 +60,10 @@ class CostMaker:
         self._from_file(title, lambda path: lexical_costs(*sides, read_word_list(path)))
 
     def _paste(self) -> None:
-        copied = QGuiApplication.clipboard().mimeData()
-        sheets = clipboard_cells(copied.text(), copied.html()) if copied else clipboard_cells("")
-        self._add("Pasted costs", costs_in(sheets, ""))
+        self._add("Pasted costs", costs_in(pasted(), ""))
 
     def _from_file(self, title: str, make: Callable[[Path], Made]) -> None:
-        for path in ask_open_paths(self._panel, title, "All files (*)", many=False):
-            self._add(path.stem, wait_for(self._panel, "Making the costs", partial(make, path)))
+        self._add(*opened(self._panel, title, lambda path: (path.stem, make(path))))
 
     def _sides(self) -> tuple[Labels, Labels]:
         return costing.sides_of(self._document.study.named(self._document.selection))

@@ -18,8 +18,8 @@ from misheard.gui.document import Document
 from misheard.gui.panels.features.sets import SetEditor
 from misheard.gui.panels.panel import Panel
 from misheard.gui.widgets.controls import STRETCH, Choice, boxed, column, row, splitter
-from misheard.gui.widgets.live_table import LiveTable
 from misheard.gui.widgets.notice import Notice
+from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.scope import Scope
 
 # By the kind of chart.
@@ -48,23 +48,23 @@ class FeaturesPanel(Panel):
         )
         self.notice = Notice()
         self.chart = ChartView(document)
-        self.table = LiveTable("Feature results")
-        controls = row(self.views, STRETCH, self.measure, self.order, self.scope)
-        picture = column(controls, self.chart)
-        picture.setStretch(1, 1)
-        upper = splitter({self.sets: 2, boxed(picture): 3})
-        self.set_content(column(self.notice, splitter({upper: 8, self.table: 5}, vertical=True)))
-        self.setFocusProxy(self.sets.choice)
-        for control in (self.sets, self.scope, self.measure, self.order):
+        self.table = ResultView("Feature results")
+        self._results = splitter({self.chart: 8, self.table: 5}, vertical=True)
+        right = column(row(self.views, STRETCH, self.measure, self.order), self._results)
+        right.setSpacing(0)
+        halves = splitter({self.sets: 1, boxed(right): 2})
+        self.set_content(column(row(self.sets.bar, STRETCH, self.scope), self.notice, halves))
+        self.setFocusProxy(self.sets.bar.chooser)
+        for control in (self.sets.bar.chooser, self.scope, self.measure, self.order):
             control.chosen.connect(self.invalidate)
-        self.views.currentChanged.connect(self.invalidate)
+        self.views.currentChanged.connect(self._turn)
 
     def refresh(self) -> None:
+        self.require_matrix()
         self.scope.follow_document()
         study, kind = self.document.study, list(_VIEWS)[self.views.currentIndex()]
         self.measure.setVisible(kind == "features")
         self.order.setVisible(kind == "sinfa")
-        self.table.fold(kind == "merged")
         plain_spec = self.scope.spec(kind)
         sources = distinct(study.named(plain_spec.matrices))
         self.sets.show_for(sources)
@@ -72,7 +72,7 @@ class FeaturesPanel(Panel):
             self.chart.show_message(_WAITING)
             self.table.show_message(_WAITING)
             return
-        features, options = self.sets.features, dict[str, Option]()
+        features, options = self.sets.bar.item, dict[str, Option]()
         if kind == "features":
             options["measure"] = self.measure.key
             table_of = partial(transmission_table, seed=study.seed)
@@ -84,15 +84,20 @@ class FeaturesPanel(Panel):
         self.chart.show_spec(self.scope.spec(kind, features=features.name, **options))
         self.table.compute(lambda: table_of(shown_matrices(study, plain_spec), features))
 
+    def _turn(self, index: int) -> None:
+        # The merged matrices need the room, and show the table's numbers themselves.
+        self._results.setSizes([8000, 1 if list(_VIEWS)[index] == "merged" else 5000])
+        self.invalidate()
+
     def _is_covered(self, matrices: Sequence[ConfusionMatrix]) -> bool:
         """If not, the notice names what is missing, and offers rows for it."""
-        features = self.sets.features
+        features = self.sets.bar.item
         try:
             for matrix in matrices:
                 check_cover(matrix, features)
         except MisheardError as error:
             fuller = with_missing_segments(features, matrices)
-            add = partial(self.sets.grid.change, "Add missing segments", lambda _: fuller)
+            add = partial(self.sets.change, "Add missing segments", lambda _: fuller)
             self.notice.say(str(error), "Add rows for them", add if fuller != features else None)
             return False
         self.notice.say("")

@@ -5,35 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QListWidget, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from misheard.core.charts.kinds import all_kinds
 from misheard.core.charts.matrices import one_for_each_panel
 from misheard.core.charts.model import Chart, panel_names
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.text import clean_text, compact, listing
-from misheard.gui.charts.fields import text_line
 from misheard.gui.document import Document
 from misheard.gui.fonts import label_font
-from misheard.gui.widgets.controls import LabelChoice, button, column, row
+from misheard.gui.widgets.acts import Entries, menu_button
+from misheard.gui.widgets.controls import Choice, button, column, row, text_line
 
 
-def kinds_button(
-    text: str, document: Document, chosen: Callable[[ChartSpec], object]
-) -> QPushButton:
-    """Drops down every kind of chart, to be made of the selected matrices."""
-    pushed = QPushButton(text)
-    menu = QMenu(pushed)
-    pushed.setMenu(menu)
-
-    def fill() -> None:
-        menu.clear()
-        for kind in all_kinds():
-            spec = ChartSpec(kind.id, document.selected)
-            menu.addAction(compact(kind.title), partial(chosen, spec))
-
-    menu.aboutToShow.connect(fill)
-    return pushed
+def kind_entries(document: Document, chosen: Callable[[ChartSpec], object]) -> Entries:
+    """Every kind of chart, to be made of the selected matrices."""
+    return {k.title: partial(chosen, ChartSpec(k.id, document.selected)) for k in all_kinds()}
 
 
 class ChartList(QWidget):
@@ -49,13 +36,12 @@ class ChartList(QWidget):
         self.list.setFont(label_font())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable_buttons)
-        self.add_button = kinds_button("Add", document, lambda s: self._add(one_for_each_panel(s)))
-        self.add_button.menu().aboutToShow.connect(self._offer_other_figures)
+        self.add_button = menu_button("Add", self._additions)
         self.up, self.down = (
             button(text, partial(self._move, by)) for text, by in (("Up", -1), ("Down", 1))
         )
         self.remove = button("Remove", self._remove)
-        self.panel = LabelChoice("Panel to retitle")
+        self.panel = Choice("Panel to retitle")
         self.panel.chosen.connect(self._show_title)
         self.title = text_line("Title of the panel", "the chart's own")
         self.title.editingFinished.connect(self._retitle)
@@ -84,14 +70,13 @@ class ChartList(QWidget):
         self.panel.offer(panel_names(charts))
         self._show_title()
 
-    def _offer_other_figures(self) -> None:
+    def _additions(self) -> list[Entries]:
         """Charts with options are set up in their own panels, and arrive here as figures."""
         others = [it for it in self._document.study.figures if it.name != self._figure.name]
-        menu = self.add_button.menu()
-        menu.addSeparator()
-        for other in others:
-            text = f"The charts of “{other.name}”".replace("&", "&&")
-            menu.addAction(text, partial(self._add, other.charts))
+        return [
+            kind_entries(self._document, lambda spec: self._add(one_for_each_panel(spec))),
+            {f"The charts of “{it.name}”": partial(self._add, it.charts) for it in others},
+        ]
 
     def _enable_buttons(self) -> None:
         place, count = self.list.currentRow(), self.list.count()

@@ -3,19 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QSizePolicy, QTabWidget, QToolButton
+from PySide6.QtWidgets import QTabWidget
 
 from misheard.core.charts.model import Heatmap, Plot
 from misheard.core.figure import ChartSpec, Export, Figure, FigureStyle
-from misheard.core.text import clean_text
 from misheard.gui.charts import exporting
-from misheard.gui.charts.fields import ExportForm, text_line
+from misheard.gui.charts.fields import ExportForm
 from misheard.gui.charts.preview import Preview
 from misheard.gui.document import Document
 from misheard.gui.panels.figures import style_forms
-from misheard.gui.panels.figures.chart_list import ChartList, kinds_button
+from misheard.gui.panels.figures.chart_list import ChartList, kind_entries
 from misheard.gui.panels.panel import NeedsError, Panel
-from misheard.gui.widgets.controls import STRETCH, LabelChoice, Part, boxed, button, column, row
+from misheard.gui.widgets.acts import guarded, menu_button
+from misheard.gui.widgets.controls import STRETCH, Part, boxed, button, column, row
+from misheard.gui.widgets.item_bar import ItemBar
 from misheard.gui.widgets.text import TextLabel, rich
 
 _CONTROLS_WIDTH = 320
@@ -25,18 +26,20 @@ _RANGES = ("x_min", "x_max", "y_min", "y_max", "shared_scales")
 class FiguresPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._seen: tuple[Figure, ...] = ()
-        self.chooser = LabelChoice("Figure")
-        self.chooser.chosen.connect(self.invalidate)
+        new = menu_button(
+            "New",
+            lambda: [kind_entries(document, self._add)],
+            "A figure of the matrices that are selected in the list",
+        )
+        elsewhere = {"Export all to another folder…": partial(self._export_all, elsewhere=True)}
+        self.bar = ItemBar(document, Figure, "Figure", new, extras=elsewhere, copied=_unexported)
+        self.bar.chooser.chosen.connect(self.invalidate)
         self.preview = Preview()
         self.preview.built.connect(self._follow_charts)
-        self.name = text_line("Name of the figure")
-        self.name.editingFinished.connect(self._rename)
         self.chart_list = ChartList(document)
         self.chart_list.edited.connect(self._update)
         self.page, self.arrangement = style_forms.page_form(), style_forms.arrangement_form()
         self.axes, self.cells = style_forms.axes_form(), style_forms.cells_form()
-        self.page.rows.insertRow(0, "Name", self.name)
         self._style_forms = (self.page, self.arrangement, self.axes, self.cells)
         for form in self._style_forms:
             form.edited.connect(self._restyle)
@@ -52,65 +55,34 @@ class FiguresPanel(Panel):
         self._add_tab("Panels", self.chart_list, self.arrangement)
         self._add_tab("Axes", self.axes, STRETCH)
         self._add_tab("Cells", self.cells, STRETCH)
-        self.new_button = kinds_button("New", document, self._add)
-        self.new_button.setToolTip(rich("A figure of the matrices that are selected in the list"))
-        self.duplicate_button = button("Duplicate", self._duplicate)
-        self.delete_button = button("Delete", self._delete)
-        self.copy_button = button("Copy", self._copy, "Copy the figure, for Word or PowerPoint")
-        self.export_button = button("Export…", self._export)
-        self.export_all_button = self._export_all_button()
-        top = row(
-            "Figure",
-            self.chooser,
-            self.new_button,
-            self.duplicate_button,
-            self.delete_button,
-            STRETCH,
+        self.copy_button = button("Copy", guarded(self, self._copy), "For Word or PowerPoint")
+        self.export_button = button("Export…", guarded(self, self._export), "Write it to a file")
+        self.export_all_button = button(
+            "Export all",
+            guarded(self, self._export_all),
+            "Write every figure again, to where it last went",
         )
         exports = row(self.copy_button, self.export_button, self.export_all_button)
         side = boxed(column(self.tabs, self.export_form, self._destination, exports))
         side.setFixedWidth(max(_CONTROLS_WIDTH, side.minimumSizeHint().width()))
-        whole = row(column(top, self.preview), side)
+        whole = row(column(row(self.bar, STRETCH), self.preview), side)
         whole.setSpacing(10)
         self.set_content(whole)
+        self.setFocusProxy(self.bar.chooser)
 
     def _add_tab(self, title: str, *parts: Part) -> None:
         layout = column(*parts)
         layout.setContentsMargins(10, 10, 10, 10)
         self.tabs.addTab(boxed(layout), title)
 
-    def _export_all_button(self) -> QToolButton:
-        export = partial(exporting.export_all, self, self.document)
-        pushed = QToolButton()
-        pushed.setText("Export all")
-        pushed.setToolTip(rich("Write every figure again, to where it last went"))
-        pushed.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
-        pushed.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        pushed.clicked.connect(lambda: export())
-        menu = QMenu(pushed)
-        menu.addAction("Export all to another folder…", lambda: export(elsewhere=True))
-        pushed.setMenu(menu)
-        return pushed
-
     @property
     def figure(self) -> Figure:
-        return self._seen[self.chooser.currentIndex()]
+        return self.bar.item
 
     def refresh(self) -> None:
-        study = self.document.study
-        # Turn to a figure that was just added, or changed by Undo.
-        fresh = [figure.name for figure in study.figures if figure not in self._seen]
-        turns = len(fresh) == 1 or len(study.figures) > len(self._seen) > 0
-        self._seen = study.figures
-        if not study.figures:
+        if not self.bar.follow():
             raise self._need()
-        self.chooser.offer([figure.name for figure in study.figures])
-        if turns:
-            self.chooser.pick(fresh[-1])
         figure = self.figure
-        if self.name.text() != figure.name:
-            self.name.setText(figure.name)
-            self.name.setCursorPosition(0)
         for form in self._style_forms:
             form.show_value(figure.style)
         self.export_form.show_value(figure.export)
@@ -118,10 +90,10 @@ class FiguresPanel(Panel):
         path = exporting.own_path(figure)
         self._destination.show_text(f"Last exported as {path.name}" if path else "")
         self._destination.setToolTip(rich(str(path or "")))
-        self.preview.show_figure(study, figure)
+        self.preview.show_figure(self.document.study, figure)
 
     def _need(self) -> NeedsError:
-        self.shown_matrix()
+        self.require_matrix()
         return NeedsError(
             "Figures are kept with the study and follow its data. Start with the matrices that "
             "are selected in the list, or press Add to figures under any chart.",
@@ -153,24 +125,19 @@ class FiguresPanel(Panel):
         path = export.path if export.ending == self.figure.export.ending else ""
         self._update(f"Figure: {name}", replace(self.figure, export=replace(export, path=path)))
 
-    def _rename(self) -> None:
-        name = clean_text(self.name.text())
-        if self._seen and name != self.figure.name:
-            self.document.edit("Rename figure", lambda study: study.rename(self.figure, name))
-            self.name.setText(self.figure.name)
-
     def _add(self, spec: ChartSpec) -> None:
         self.document.add("Add figure", exporting.new_figure(spec))
-
-    def _duplicate(self) -> None:
-        copy = replace(self.figure, export=replace(self.figure.export, path=""))
-        self.document.add("Duplicate figure", copy)
-
-    def _delete(self) -> None:
-        self.document.edit("Delete figure", lambda study: study.remove(self.figure))
 
     def _copy(self) -> None:
         exporting.copy_figure(self, self.document, self.figure)
 
     def _export(self) -> None:
         exporting.export_figure(self, self.document, self.figure)
+
+    def _export_all(self, elsewhere: bool = False) -> None:
+        exporting.export_all(self, self.document, elsewhere)
+
+
+def _unexported(figure: Figure) -> Figure:
+    """A copy must not be written over its original's file."""
+    return replace(figure, export=replace(figure.export, path=""))

@@ -1,11 +1,10 @@
 """The controls that say what the Study panel shows. The study keeps their state."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from misheard.core.analysis.choices import DEFAULT_MEASURES, feature_set_key, settled_options
 from misheard.core.factors import level_key
@@ -17,6 +16,7 @@ from misheard.core.phonetics.features import built_in_name
 from misheard.core.pools import listener_factor
 from misheard.core.text import compact, counted, listed
 from misheard.gui.document import Document
+from misheard.gui.widgets.acts import Entries, Tick, menu_button
 from misheard.gui.widgets.controls import STRETCH, Choice, row
 
 _WIDEST_CHOICE = 150
@@ -34,8 +34,8 @@ class Choices(QWidget):
         super().__init__()
         self._document = document
         self.options: Mapping[str, Option] = {}
-        self.measures = _menu_button("Measures", "Which numbers to show", self._fill_measures)
-        self.filter = _menu_button("Filter", "Leave some levels out", self._fill_filter)
+        self.measures = menu_button("Measures", self._measure_entries, "Which numbers to show")
+        self.filter = menu_button("Filter", self._filter_entries, "Leave some levels out")
         self.across = Choice("Factor of the conditions")
         self.split = Choice("Second factor, kept apart")
         self.unit = Choice("Factor of the listeners or speakers")
@@ -81,7 +81,7 @@ class Choices(QWidget):
         self.filter.setText(f"Without {counted(len(without), 'level')}" if without else "Filter")
         self.filter.setEnabled(bool(factors))
 
-    def _fill_measures(self, menu: QMenu) -> None:
+    def _measure_entries(self) -> list[Entries]:
         study = self._document.study
         records = [quantity.definition for quantity in quantities(study).values()]
         sets: dict[str, list[Definition]] = {}
@@ -90,83 +90,45 @@ class Choices(QWidget):
                 name = key if study.find(FeatureSet, key) else built_in_name(key) or key
                 sets.setdefault(name, []).append(record)
         show = partial(choose, self._document, "Choose the measures")
-        menu.addAction("Error rate and dispersion", partial(show, measures=DEFAULT_MEASURES))
+        usual = {"Error rate and dispersion": partial(show, measures=DEFAULT_MEASURES)}
         for name, own in sets.items():
             ids = tuple(record.id for record in own if record.id.endswith(":relative"))
-            menu.addAction(_item(f"Feature transmission ({name})"), partial(show, measures=ids))
-        menu.addSeparator()
-        for record in records:
-            if not feature_set_key(record):
-                self._add_measure(menu, record, f"{record.name}\t{record.symbol}")
-        menu.addSeparator()
-        for name, own in sets.items():
-            submenu = _submenu(menu, f"Single features ({name})")
-            for record in own:
-                self._add_measure(submenu, record, record.name)
+            usual[f"Feature transmission ({name})"] = partial(show, measures=ids)
+        return [
+            usual,
+            self._ticks({f"{r.name}\t{r.symbol}": r for r in records if not feature_set_key(r)}),
+            {
+                f"Single features ({name})": [self._ticks({record.name: record for record in own})]
+                for name, own in sets.items()
+            },
+        ]
 
-    def _add_measure(self, menu: QMenu, record: Definition, title: str) -> None:
-        is_shown = record.id in listed(self.options["measures"])
-        toggle = partial(self._toggle, "Choose the measures", "measures", record.id)
-        _add_tick(menu, title[:1].upper() + title[1:], is_shown, toggle)
+    def _ticks(self, records: Mapping[str, Definition]) -> Entries:
+        shown = listed(self.options["measures"])
+        toggle = partial(self._toggle, "Choose the measures", "measures")
+        return {
+            title[:1].upper() + title[1:]: Tick(record.id in shown, partial(toggle, record.id))
+            for title, record in records.items()
+        }
 
-    def _fill_filter(self, menu: QMenu) -> None:
+    def _filter_entries(self) -> list[Entries]:
         without = listed(self.options["without"])
         leave_out = partial(choose, self._document, "Filter")
-        menu.addAction("Show everything", partial(leave_out, without=())).setEnabled(bool(without))
-        menu.addSeparator()
+        toggle = partial(self._toggle, "Filter", "without")
+        submenus: dict[str, list[Entries]] = {}
         for factor, levels in self._document.study.factors.items():
-            submenu, keys = _submenu(menu, factor), [level_key(factor, level) for level in levels]
-            everything = tuple(dict.fromkeys([*without, *keys]))
-            submenu.addAction("Untick all", partial(leave_out, without=everything))
-            for level, key in zip(levels, keys, strict=True):
-                toggle = partial(self._toggle, "Filter", "without", key)
-                _add_tick(submenu, level, key not in without, toggle)
+            keys = {level: level_key(factor, level) for level in levels}
+            everything = tuple(dict.fromkeys([*without, *keys.values()]))
+            submenus[factor] = [
+                {"Untick all": partial(leave_out, without=everything)},
+                {
+                    name: Tick(key not in without, partial(toggle, key))
+                    for name, key in keys.items()
+                },
+            ]
+        return [{"Show everything": partial(leave_out, without=()) if without else None}, submenus]
 
     def _toggle(self, step: str, option: str, key: str) -> None:
         keys = listed(self.options[option])
         toggled = tuple(other for other in keys if other != key) if key in keys else (*keys, key)
         choose(self._document, step, **{option: toggled})
-
-
-class _TickMenu(QMenu):
-    """Stays open while items are ticked."""
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        action = self.actionAt(event.position().toPoint())
-        if action is not None and action.isCheckable():
-            action.trigger()
-        else:
-            super().mouseReleaseEvent(event)
-
-
-def _menu_button(name: str, tip: str, fill: Callable[[QMenu], None]) -> QPushButton:
-    pushed = QPushButton(name)
-    pushed.setAccessibleName(name)
-    pushed.setToolTip(tip)
-    menu = _TickMenu(pushed)
-    pushed.setMenu(menu)
-
-    def refill() -> None:
-        menu.clear()
-        for old in menu.findChildren(QMenu):
-            old.deleteLater()
-        fill(menu)
-
-    menu.aboutToShow.connect(refill)
-    return pushed
-
-
-def _submenu(menu: QMenu, title: str) -> QMenu:
-    submenu = _TickMenu(_item(title), menu)
-    menu.addMenu(submenu)
-    return submenu
-
-
-def _add_tick(menu: QMenu, title: str, is_on: bool, toggle: Callable[[], None]) -> None:
-    action = menu.addAction(_item(title), toggle)
-    action.setCheckable(True)
-    action.setChecked(is_on)
-
-
-def _item(text: str) -> str:
-    return compact(text).replace("&", "&&")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QInputDialog, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
 from misheard.core import factors
 from misheard.core.blocks import block_text, split_block
@@ -16,6 +16,7 @@ from misheard.gui.fonts import label_font
 from misheard.gui.widgets import cells
 from misheard.gui.widgets.cells import DISPLAY, EDIT, HORIZONTAL, ROOT, Index
 from misheard.gui.widgets.controls import STRETCH, button, column, row
+from misheard.gui.widgets.question import ask_name
 from misheard.gui.widgets.text import TextLabel
 
 _Trigger = QAbstractItemView.EditTrigger
@@ -30,7 +31,7 @@ class FactorsPage(QWidget):
         self.grid = FactorGrid(document)
         self.add_button = button("Add factor…", self._add)
         self.rename_button = button("Rename…", self._rename)
-        self.remove_button = button("Remove", self._remove)
+        self.remove_button = button("Delete", self._remove)
         from_names = button(
             "From names…", self._from_names, "Take factors from the matrices' names"
         )
@@ -41,7 +42,6 @@ class FactorsPage(QWidget):
         )
         buttons = row(self.add_button, self.rename_button, self.remove_button, STRETCH, from_names)
         layout = column(self.grid, hint, buttons)
-        layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.grid.horizontalHeader().sectionDoubleClicked.connect(self._rename)
         self.grid.selectionModel().currentChanged.connect(self._enable_buttons)
@@ -56,9 +56,10 @@ class FactorsPage(QWidget):
 
     def _ask_name(self, title: str, old: str = "") -> str:
         """Empty if the user cancels, or is told why the name won't do."""
-        name, ok = QInputDialog.getText(self, title, "Name of the factor:", text=old)
+        if (name := ask_name(self, title, old)) is None:
+            return ""
         try:
-            return factors.checked_factor_name(name, set(self.grid.columns) - {old}) if ok else ""
+            return factors.checked_factor_name(name, set(self.grid.columns) - {old})
         except MisheardError as error:
             self._document.refused.emit(str(error))
             return ""
@@ -78,7 +79,7 @@ class FactorsPage(QWidget):
 
     def _remove(self) -> None:
         old = self.grid.columns[self.grid.currentIndex().column()]
-        self._document.edit(f"Remove “{old}”", lambda study: factors.remove_factor(study, old))
+        self._document.edit(f"Delete “{old}”", lambda study: factors.remove_factor(study, old))
         self.grid.follow([name for name in self.grid.columns if name != old])
         self._enable_buttons()
 

@@ -1,22 +1,29 @@
 """The panel itself: the choices above, and tables beside charts."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
+from misheard.core.analysis.choices import analysis_of
+from misheard.core.analysis.summary import pairs_table
+from misheard.core.analysis.table import ROW_KINDS, study_table
+from misheard.core.analysis.testing import differences, study_tests
 from misheard.core.charts.kinds import kind_of
 from misheard.core.figure import ChartSpec, Option
+from misheard.core.inference.chance import EXPLANATION
 from misheard.core.levels import level_numbers
 from misheard.core.pools import listener_factor
 from misheard.core.text import listed
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
-from misheard.gui.panels.panel import NeedsError, Panel
+from misheard.gui.panels.panel import Panel
 from misheard.gui.panels.study.choices import Choices, choose
 from misheard.gui.panels.study.factor_table import FactorsPage
-from misheard.gui.panels.study.pages import DifferencesPage, MeasuresPage, TestsPage
-from misheard.gui.widgets.controls import STRETCH, LabelChoice, boxed, column, row, splitter
+from misheard.gui.panels.study.tests_view import TestsView
+from misheard.gui.widgets.controls import STRETCH, Choice, boxed, column, row, splitter, tabs
+from misheard.gui.widgets.results import ResultView
 
 _CHARTS = {
     "by-condition": ("By condition", "Each measure by condition, for the listeners and their pool"),
@@ -32,60 +39,64 @@ class StudyPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.choices = Choices(document)
-        self.tests, self.table = TestsPage(document), MeasuresPage(document)
-        self.differences, self.factors = DifferencesPage(document), FactorsPage(document)
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.setAccessibleName("Tables of the study")
-        self.pages.addTab(self.tests, "Tests")
-        self.pages.addTab(self.table, "Measures")
-        self.pages.addTab(self.differences, "Differences δ")
-        self.pages.addTab(self.factors, "Factors")
-        self.stimulus = LabelChoice("Stimulus")
+        self.tests, self.table = TestsView(), ResultView("Measures by factor")
+        self.differences = ResultView("Difference between each pair of conditions", key=EXPLANATION)
+        self.factors = FactorsPage(document)
+        self.rows = Choice("Rows of the table", ROW_KINDS)
+        self._measures_page = _under(row(self.rows, STRETCH), self.table)
+        self.pages = tabs(
+            "Tables of the study",
+            {
+                "Tests": self.tests,
+                "Measures": self._measures_page,
+                "Differences δ": self.differences,
+                "Factors": self.factors,
+            },
+        )
+        self.stimulus = Choice("Stimulus")
         self.views = {kind: ChartView(document) for kind in _CHARTS}
-        self.charts = QTabWidget(documentMode=True)
-        self.charts.setAccessibleName("Charts of the study")
+        self.charts = tabs("Charts of the study", {})
         for kind, (title, tip) in _CHARTS.items():
-            page = column(self.views[kind])
+            page: QWidget = self.views[kind]
             if kind == "confusion-pattern":
-                page.insertLayout(0, row("Stimulus", self.stimulus, STRETCH))
-            page.setContentsMargins(0, 6, 0, 0)
-            self.charts.setTabToolTip(self.charts.addTab(boxed(page), title), tip)
+                page = _under(row("Stimulus", self.stimulus, STRETCH), page)
+            self.charts.setTabToolTip(self.charts.addTab(page, title), tip)
         self.set_content(column(self.choices, splitter({self.pages: 1, self.charts: 1})))
         self.setFocusProxy(self.choices)
         if not listener_factor(list(document.study.factors), document.study.unit):
-            self.pages.setCurrentWidget(self.table if document.study.factors else self.factors)
-        self.pages.currentChanged.connect(self.invalidate)
-        self.charts.currentChanged.connect(self.invalidate)
+            first = self._measures_page if document.study.factors else self.factors
+            self.pages.setCurrentWidget(first)
+        self.rows.chosen.connect(lambda key: choose(document, "Choose the rows", rows=key))
         self.stimulus.chosen.connect(
             lambda key: choose(document, "Choose a stimulus", stimulus=key)
         )
 
-    @property
-    def chart_kind(self) -> str:
-        return list(_CHARTS)[self.charts.currentIndex()]
-
     def refresh(self) -> None:
         if not self.document.study.matrices:
-            raise NeedsError(
+            raise self.matrix_needed(
                 "This panel compares conditions across listeners. Open their data first."
             )
         self.choices.follow()
+        self.factors.follow()
         options = self.choices.options
-        for page in (self.tests, self.table, self.differences):
-            if page is self.pages.currentWidget():
-                page.show_spec(ChartSpec("", (), dict(options)))
-            else:
-                page.stop()
-        if self.pages.currentWidget() is self.factors:
-            self.factors.follow()
-        numbers = level_numbers(self.document.study.factors.get(str(options["across"]), ()))
-        with QSignalBlocker(self.charts):
-            self.charts.setTabEnabled(list(_CHARTS).index("trend"), numbers is not None)
+        self.rows.pick(str(options["rows"]))
+        self.rows.setEnabled(bool(options["across"]))
+        self._show_tables(ChartSpec("", (), dict(options)), self.rows.key)
         for kind, view in self.views.items():
-            if kind == self.chart_kind:
-                view.show_spec(self._spec(kind, options))
-            elif view.runner.busy:
-                view.show_message("")
+            view.show_spec(self._spec(kind, options))
+        numbers = level_numbers(self.document.study.factors.get(str(options["across"]), ()))
+        self.charts.setTabEnabled(list(_CHARTS).index("trend"), numbers is not None)
+
+    def _show_tables(self, spec: ChartSpec, rows: str) -> None:
+        inputs = replace(self.document.study, figures=()), spec
+        analysis = partial(analysis_of, *inputs)
+        self.tests.compute(lambda: study_tests(analysis()), inputs=inputs)
+        self.table.compute(
+            lambda: study_table(analysis(), rows, quick=False),
+            draft=lambda: study_table(analysis(), rows, quick=True),
+            inputs=inputs,
+        )
+        self.differences.compute(lambda: pairs_table(differences(analysis())), inputs=inputs)
 
     def edit_factors(self) -> None:
         self.pages.setCurrentWidget(self.factors)
@@ -102,3 +113,10 @@ class StudyPanel(Panel):
             self.stimulus.pick(str(options.get("stimulus", "")))
             options = {**options, "stimulus": self.stimulus.key}
         return ChartSpec(kind, (), {k: v for k, v in options.items() if k in kind_of(kind).options})
+
+
+def _under(controls: QLayout, results: QWidget) -> QWidget:
+    layout = column(controls, results)
+    layout.setContentsMargins(0, 6, 0, 0)
+    layout.setStretch(1, 1)
+    return boxed(layout)

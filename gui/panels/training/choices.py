@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetIt
 from misheard.core.recognition.measurements import numeric_columns
 from misheard.core.recognition.tokens import Training
 from misheard.core.study import Study
-from misheard.gui.fonts import label_font
-from misheard.gui.widgets.controls import Choice, LabelChoice, column
+from misheard.gui.widgets.controls import Choice, column
 from misheard.gui.widgets.text import rich
 
 _COVARIANCES = {"diagonal": "Diagonal", "full": "Full", "blended": "Blended"}
@@ -23,11 +22,10 @@ class Choices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._training: Training | None = None
-        self.label, self.speaker = LabelChoice("Label"), LabelChoice("Speaker")
-        self.covariance, self.costs = Choice("Covariance", _COVARIANCES), LabelChoice("Costs")
+        self.label, self.speaker = Choice("Label"), Choice("Speaker")
+        self.covariance, self.costs = Choice("Covariance", _COVARIANCES), Choice("Costs")
         self.using = QListWidget()
         self.using.setAccessibleName("Measurements")
-        self.using.setFont(label_font())
         self.using.setMaximumHeight(190)
         self.log, self.normalise = QCheckBox("Take logarithms"), QCheckBox("Normalise by speaker")
         for control, tip in (

@@ -29,7 +29,7 @@ class Confusions(QWidget):
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.chart.canvas.picked.connect(self.choose)
-        self.list.row_chosen.connect(self._choose_listed)
+        self.list.view.row_chosen.connect(self._choose_listed)
 
     def show_classifier(self, model: Classifier, before: ConfusionMatrix | None) -> None:
         """`before` is the same classifier's matrix from the last training, if labels are alike."""
@@ -38,7 +38,7 @@ class Confusions(QWidget):
         self.matrix, self._before = model.matrix, before
         spec = ChartSpec("classifier", (), {"tokens": model.training.name, "model": model.id})
         self.chart.show_built(spec, [heatmap(self.matrix)])
-        self.list.show_table(cost_tables.confusion_changes(self.matrix, model.costs, before))
+        self.list.show_result(cost_tables.confusion_changes(self.matrix, model.costs, before))
         self.choose(self.chosen)
 
     def choose(self, chosen: Bools) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from misheard.core.charts.training import default_axes
 from misheard.core.cost_matrix import CostMatrix
@@ -17,15 +17,16 @@ from misheard.core.recognition.training import MODELS, Trained, costs_for, train
 from misheard.core.text import counted
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
-from misheard.gui.jobs import Runner, wait_for
+from misheard.gui.jobs import Runner
 from misheard.gui.panels.panel import NeedsError, Panel
 from misheard.gui.panels.training.choices import Choices
 from misheard.gui.panels.training.confusions import Confusions
-from misheard.gui.widgets.controls import STRETCH, JobBar, LabelChoice, boxed, button, column, row
-from misheard.gui.widgets.files import ask_open_paths
-from misheard.gui.widgets.item_bar import Act, ItemBar, guarded, menu_button, window_of
+from misheard.gui.widgets.acts import Act, guarded, menu_button, window_of
+from misheard.gui.widgets.controls import STRETCH, Choice, JobBar, boxed, button, column, row, tabs
+from misheard.gui.widgets.item_bar import ItemBar
 from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.results import ResultView
+from misheard.gui.widgets.sources import opened
 from misheard.gui.widgets.text import TextLabel
 from misheard.gui.window import Window
 
@@ -43,7 +44,7 @@ _MEANING = (
     "All on held-out tokens. Per token: empirical cost is what the errors cost, smoothed cost is "
     "what MCE lowers, and Bayes cost is the risk that the classifier sees in the true answer."
 )
-_CHOICES_WIDTH, _MEANING_WIDTH = 240, 270
+_CHOICES_WIDTH = 240
 _RESULTS_KEPT = 8
 _MATRICES_OFFERED = 25
 
@@ -64,24 +65,25 @@ class TrainingPanel(Panel):
         self.choices = Choices()
         self.train_button = button("Train", self.train)
         self.notice = Notice()
-        self.compare_button = menu_button("Compare with", self._comparisons)
-        self.models = ResultView("Held-out results", sortable=False)
+        self.compare_button = menu_button("Compare with", lambda: [self._comparisons()])
+        self.models = ResultView("Held-out results", sortable=False, key=_MEANING)
         self.models.fit_height()
         self.confusions = Confusions(document)
         self.regions, self.curve = ChartView(document), ChartView(document)
-        self.across, self.up = LabelChoice("Measurement across"), LabelChoice("Measurement up")
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.setAccessibleName("The chosen classifier")
-        self.pages.addTab(self.confusions, "Confusions")
+        self.across, self.up = Choice("Measurement across"), Choice("Measurement up")
         axes = column("Across", self.across, "Up", self.up, STRETCH)
         regions = row(self.regions, axes)
         regions.setStretch(0, 1)
         regions.setContentsMargins(0, 6, 0, 0)
-        self.pages.addTab(boxed(regions), "Tokens and regions")
-        self.pages.addTab(self.curve, "Training curve")
-        meaning = TextLabel(_MEANING, muted=True)
-        meaning.setFixedWidth(_MEANING_WIDTH)
-        results = column(row(self.models, meaning))
+        self.pages = tabs(
+            "The chosen classifier",
+            {
+                "Confusions": self.confusions,
+                "Tokens and regions": boxed(regions),
+                "Training curve": self.curve,
+            },
+        )
+        results = column(self.models)
         results.addWidget(self.pages, 1)
         waiting = column(STRETCH, TextLabel(_BEFORE_TRAINING, muted=True), STRETCH)
         waiting.setContentsMargins(120, 0, 120, 0)
@@ -102,14 +104,14 @@ class TrainingPanel(Panel):
         self.pages.currentChanged.connect(self.invalidate)
         self.runner.busy_changed.connect(self._follow_job)
         self.choices.edited.connect(self._choose)
-        self.models.row_chosen.connect(self._choose_model)
+        self.models.view.row_chosen.connect(self._choose_model)
         self.confusions.multiplier.applied.connect(self._raise_cost)
 
     def refresh(self) -> None:
         if not self.bar.follow():
             self.runner.cancel()
             offers = {
-                "Open a table of tokens…": guarded(self, self.open),
+                "Open a table of tokens…": self.open,
                 "Add Peterson and Barney's vowels": self._add_example,
             }
             raise NeedsError(_INTRODUCTION, offers)
@@ -129,9 +131,11 @@ class TrainingPanel(Panel):
         self.compare_button.setEnabled(self.trained is not None and not is_stale)
         self.pages.setEnabled(not is_stale)
         if self.trained is not None:
-            self.models.show_table(self.trained.table, stale=is_stale)
+            self.models.show_result(self.trained.table)
             self.models.view.selectRow(list(MODELS).index(self._model))
-            if not is_stale:
+            if is_stale:
+                self.models.mark_stale()
+            else:
                 self._show_page(self.trained)
 
     def train(self) -> None:
@@ -204,11 +208,10 @@ class TrainingPanel(Panel):
         return {name: partial(compare, name) for name in names if name != shown}
 
     def open(self) -> None:
-        for path in ask_open_paths(self, "Open a table of tokens", "All files (*)", many=False):
-            training = wait_for(self, f"Reading {path.name}", partial(read_tokens, path))
-            if not training.label:
-                training = with_likely_choices(training)
-            self.document.add("Add tokens", replace(training, costs=""))
+        training = opened(self, "Open a table of tokens", read_tokens)
+        if not training.label:
+            training = with_likely_choices(training)
+        self.document.add("Add tokens", replace(training, costs=""))
 
     def _add_example(self) -> None:
         example = EXAMPLES["peterson-barney-1952"].load()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget
+from PySide6.QtWidgets import QCheckBox
 
 from misheard.core.cost_matrix import parse_amount
 from misheard.core.costs.weights import WEIGHT_RULE, Weights
@@ -15,21 +15,30 @@ from misheard.core.figure import ChartSpec
 from misheard.core.formats.word_files import read_frequencies, read_weights
 from misheard.core.numbers import cell_text, show
 from misheard.core.recognition import joining, score_tables
-from misheard.core.recognition.scoring import Score, scored
+from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.transcripts import Scoring, Transcript
-from misheard.core.results import ResultTable
 from misheard.core.text import clean_text
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
-from misheard.gui.fonts import label_font
-from misheard.gui.jobs import Runner, wait_for
+from misheard.gui.jobs import wait_for
 from misheard.gui.panels.panel import NeedsError, Panel
 from misheard.gui.panels.transcripts.alignments import AlignmentView
 from misheard.gui.panels.transcripts.texts import TextsDialog
-from misheard.gui.widgets.controls import STRETCH, JobBar, boxed, button, column, row, splitter
-from misheard.gui.widgets.files import ask_open_paths
-from misheard.gui.widgets.item_bar import Act, ItemBar, guarded, menu_button, window_of
+from misheard.gui.widgets.acts import Act, guarded, menu_button, window_of
+from misheard.gui.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    row,
+    splitter,
+    tabs,
+    text_line,
+)
+from misheard.gui.widgets.frame import shared
+from misheard.gui.widgets.item_bar import ItemBar
 from misheard.gui.widgets.results import ResultView
+from misheard.gui.widgets.sources import opened
 from misheard.gui.widgets.text import TextLabel
 from misheard.gui.window import Window
 
@@ -45,17 +54,17 @@ _CONFUSIONS_LISTED = 5_000
 class TranscriptsPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.runner, self._overview_runner = Runner(self), Runner(self)
-        self.score: Score | None = None
-        self._tables: list[ResultTable] = []
+        self._scoring = Scoring("")
+        self._score = shared(partial(scored, self._scoring))
         new = button("New…", self.new, "Score another hypothesis")
-        self.bar = ItemBar(document, Scoring, "Transcripts", new, joining.renamed)
-        self.weights = menu_button("", self._weight_sources)
+        self.bar = ItemBar(document, Scoring, "Transcripts", new, renamed=joining.renamed)
+        self.weights = menu_button("", lambda: [self._weight_sources()])
         self.weights.setAccessibleName("Weights of the words")
         self.weights.setMaximumWidth(280)
-        self.unlisted = _line("Weight of words that are not listed", 60)
-        self.skipped = _line("Words that are not scored", 130)
-        self.skipped.setPlaceholderText("such as sil sp")
+        self.unlisted = text_line("Weight of words that are not listed")
+        self.unlisted.setFixedWidth(60)
+        self.skipped = text_line("Words that are not scored", "such as sil sp")
+        self.skipped.setFixedWidth(130)
         self.ignore_case = QCheckBox("Ignore case")
         self.summary = ResultView("Score", sortable=False)
         self.summary.fit_height()
@@ -64,20 +73,21 @@ class TranscriptsPanel(Panel):
         self.alignments = AlignmentView()
         self.confusions = ResultView("Confusions")
         self.scores, self.chart = ResultView("Score of each transcript"), ChartView(document)
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.setAccessibleName("Details of the score")
         aligned = boxed(column(self.alignments, TextLabel(_KEY, muted=True)))
-        self.pages.addTab(splitter({self.utterances: 3, aligned: 4}), "Alignments")
-        self.pages.addTab(self.confusions, "Confusions")
-        self._overview = splitter({self.scores: 1, self.chart: 3}, vertical=True)
-        self.pages.addTab(self._overview, "All transcripts")
+        self.pages = tabs(
+            "Details of the score",
+            {
+                "Alignments": splitter({self.utterances: 3, aligned: 4}),
+                "Confusions": self.confusions,
+                "All transcripts": splitter({self.scores: 2, self.chart: 3}, vertical=True),
+            },
+        )
         self.matrix_button = button(
             "Show the confusion matrix", guarded(self, self._show_matrix), "With Ins and Del"
         )
         texts = button("Edit texts…", lambda: self._edit(self.bar.item))
-        progress = JobBar(self.runner, "Scoring")
         layout = column(
-            row(self.bar, texts, STRETCH, progress, self.matrix_button),
+            row(self.bar, texts, STRETCH, self.matrix_button),
             row(
                 *("Weights", self.weights, "Unlisted words", self.unlisted),
                 *("Skip", self.skipped, self.ignore_case, STRETCH),
@@ -89,8 +99,8 @@ class TranscriptsPanel(Panel):
         self.setFocusProxy(self.utterances)
 
         self.bar.chooser.chosen.connect(self.invalidate)
-        self.pages.currentChanged.connect(self.invalidate)
-        self.utterances.row_chosen.connect(self._show_alignments)
+        self.utterances.settled.connect(self._show_alignments)
+        self.utterances.view.row_chosen.connect(self._show_alignments)
         self.utterances.view.horizontalHeader().sortIndicatorChanged.connect(self._show_alignments)
         self.unlisted.editingFinished.connect(guarded(self, self._set_unlisted))
         self.skipped.editingFinished.connect(guarded(self, self._set_skipped))
@@ -98,22 +108,20 @@ class TranscriptsPanel(Panel):
 
     def refresh(self) -> None:
         if not self.bar.follow():
-            self.runner.cancel()
             raise NeedsError(_INTRODUCTION, {"Score transcripts…": self.new})
         chosen = self.bar.item
         self._show_settings(chosen)
-        if self.pages.currentWidget() is self._overview:
-            table = partial(score_tables.scores_table, self.document.study.scorings)
-            self.scores.mark_stale()
-            self._overview_runner.start(table, self.scores.show_table, self.document.refused.emit)
-            self.chart.show_spec(ChartSpec("misinformation"))
-        if self.score is not None and self.score.scoring == chosen:
-            self.runner.cancel()
-            self._show_tables(self._tables)
-            return
-        for view in (self.summary, self.utterances, self.confusions):
-            view.mark_stale()
-        self.runner.start(partial(_tabulated, chosen), self._show_score, self._explain)
+        if chosen != self._scoring:
+            self._scoring = chosen
+            self._score = score = shared(partial(scored, chosen))
+            self.summary.compute(lambda: score_tables.score_table(score()))
+            self.utterances.compute(lambda: score_tables.utterance_table(score()))
+            self.confusions.compute(
+                lambda: score_tables.confusion_list(score(), _CONFUSIONS_LISTED)
+            )
+        scorings = self.document.study.scorings
+        self.scores.compute(partial(score_tables.scores_table, scorings), inputs=scorings)
+        self.chart.show_spec(ChartSpec("misinformation"))
 
     def new(self) -> TextsDialog:
         """Another hypothesis, for the reference and settings in view."""
@@ -136,28 +144,14 @@ class TranscriptsPanel(Panel):
         self.skipped.setText(" ".join(chosen.skipped))
         self.ignore_case.setChecked(chosen.ignore_case)
 
-    def _show_score(self, found: tuple[Score, list[ResultTable]]) -> None:
-        self.score, self._tables = found
-        self._show_tables(self._tables)
-        self._show_alignments()
-
-    def _show_tables(self, tables: list[ResultTable]) -> None:
-        for view, table in zip(
-            (self.summary, self.utterances, self.confusions), tables, strict=True
-        ):
-            view.show_table(table)
-
-    def _explain(self, problem: str) -> None:
-        self.score = None
-        self._show_tables([ResultTable("", (), (), notes) for notes in ([problem], [], [])])
-        self.alignments.clear()
-
     def _show_alignments(self) -> None:
         """From the chosen utterance on, in the order that the list is sorted in."""
-        if self.score is not None:
+        if not self.utterances.is_ready:
+            self.alignments.clear()
+        else:
             first = max(self.utterances.view.currentIndex().row(), 0)
             ids = (str(line[0]) for line in self.utterances.table.rows[first:])
-            self.alignments.show_utterances(self.score, ids)
+            self.alignments.show_utterances(self._score(), ids)
 
     def _weight_sources(self) -> dict[str, Act]:
         return {
@@ -169,8 +163,7 @@ class TranscriptsPanel(Panel):
         }
 
     def _open_weights(self, read: Callable[[Path], Weights]) -> None:
-        for path in ask_open_paths(self, "Open weights", "All files (*)", many=False):
-            self._change("Weigh words", weights=wait_for(self, "Reading", partial(read, path)))
+        self._change("Weigh words", weights=opened(self, "Open weights", read))
 
     def _set_unlisted(self) -> None:
         if self.unlisted.isModified() and (weights := self.bar.item.weights):
@@ -207,20 +200,3 @@ class TranscriptsPanel(Panel):
 
 def score_new(window: Window) -> None:
     cast(TranscriptsPanel, window.show_panel("Transcripts")).new()
-
-
-def _line(name: str, width: int) -> QLineEdit:
-    line = QLineEdit()
-    line.setAccessibleName(name)
-    line.setFixedSize(width, line.sizeHint().height())
-    line.setFont(label_font())
-    return line
-
-
-def _tabulated(chosen: Scoring) -> tuple[Score, list[ResultTable]]:
-    score = scored(chosen)
-    return score, [
-        score_tables.score_table(score),
-        score_tables.utterance_table(score),
-        score_tables.confusion_list(score, _CONFUSIONS_LISTED),
-    ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -17,9 +16,8 @@ from misheard.core.text import counted
 from misheard.gui.dialogs.change_dialog import ChangeDialog
 from misheard.gui.document import Document
 from misheard.gui.fonts import label_font
-from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.controls import STRETCH, button, column, row
-from misheard.gui.widgets.files import ask_open_paths
+from misheard.gui.widgets.sources import opened
 from misheard.gui.widgets.text import TextLabel, heading
 
 _FORMATS = (
@@ -64,7 +62,7 @@ class TextsDialog(ChangeDialog):
         titles = "Reference: what was said", "Hypothesis: what was recognised"
         halves = []
         for side, title in zip(self.sides, titles, strict=True):
-            opener = button("Open…", partial(self._open, side))
+            opener = button("Open…", partial(self.load, side))
             opener.setAccessibleName(f"Open the {side.accessibleName().lower()}")
             halves.append(column(row(heading(title), STRETCH, opener), side))
         self.lay_out(TextLabel(_FORMATS, muted=True), row(*halves))
@@ -87,14 +85,9 @@ class TextsDialog(ChangeDialog):
         for side, transcript in zip(self.sides, transcripts, strict=True):
             side.show_transcript(transcript)
 
-    def _open(self, side: _Side) -> None:
-        title = f"Open the {side.accessibleName().lower()}"
-        for path in ask_open_paths(self, title, "All files (*)", many=False):
-            self.load(side, path)
-
-    def load(self, side: _Side, path: Path) -> None:
+    def load(self, side: _Side) -> None:
         try:
-            found = wait_for(self, f"Reading {path.name}", partial(read_sides, path))
+            found = opened(self, f"Open the {side.accessibleName().lower()}", read_sides)
         except MisheardError as error:
             self.notice.say(str(error))
             return

@@ -1,0 +1,39 @@
+"""The Study panel's table of tests, with the chosen one as a sentence."""
+
+from misheard.core.results import ResultTable
+from misheard.core.text import compact, html
+from misheard.gui.exporting import copy_text
+from misheard.gui.widgets.acts import window_of
+from misheard.gui.widgets.results import ResultView
+from misheard.gui.widgets.text import TextLabel
+
+
+class TestsView(ResultView):
+    def __init__(self) -> None:
+        super().__init__("Tests between conditions")
+        self.sentence = TextLabel()
+        self.body.setDirection(self.body.Direction.TopToBottom)
+        self.body.addWidget(self.sentence)
+        self.sentence_button = self.add_button(
+            "Copy sentence", self._copy_sentence, "The chosen test, for a paper", place=0
+        )
+        self.view.row_chosen.connect(self._show_sentence)
+        self.view.model().modelReset.connect(self._show_sentence)
+
+    def present(self, result: ResultTable) -> bool:
+        has_rows = super().present(result)
+        self._show_sentence()
+        return has_rows
+
+    def fade(self) -> None:
+        super().fade()
+        self.sentence.show_text("")
+
+    def _show_sentence(self) -> None:
+        place = max(self.view.currentIndex().row(), 0)
+        self.sentence.show_text("".join(self.table.row_help[place : place + 1]))
+
+    def _copy_sentence(self) -> None:
+        sentence = self.sentence.marked_text
+        copy_text(compact(sentence), html(sentence))
+        window_of(self).document.announced.emit("Copied the sentence")
