@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+import numpy as np
+
 from misheard.core.alignment import align
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.shares import whole_of
 from misheard.core.text import listing
 
 Matrices = tuple[ConfusionMatrix, ...]
@@ -108,7 +111,12 @@ def summed(matrices: Matrices, name: str, unit: str | Levels = "") -> ConfusionM
 
 def _added(matrices: Matrices, name: str) -> ConfusionMatrix:
     aligned = align(matrices)
-    return aligned.combined(aligned.counts.sum(axis=0), name)
+    counts = aligned.counts
+    if matrices[0].is_shares:
+        # Percentages would outweigh proportions a hundred times.
+        wholes = np.array(list(map(whole_of, matrices)))
+        counts = counts * (wholes.max() / wholes)[:, np.newaxis, np.newaxis]
+    return aligned.combined(counts.sum(axis=0), name)
 
 
 # After an edit, only the listener who was edited is made again.

@@ -38,6 +38,11 @@ def problems(matrix: ConfusionMatrix) -> list[Problem]:
     return [problem for check in checks for problem in check(matrix)]
 
 
+def doubts(matrix: ConfusionMatrix) -> list[str]:
+    """What reading did or left out, and then the problems, for whoever reads the results."""
+    return [*matrix.notes, *(problem.message for problem in problems(matrix))]
+
+
 def _unmatched_stimuli(matrix: ConfusionMatrix) -> Iterator[Problem]:
     if not matrix.correct.any():
         message = (

@@ -99,6 +99,16 @@ class Study(Sequence[ConfusionMatrix]):
         """These matrices or pools; every matrix if none is named."""
         return [self[name] for name in names] if names else list(self.matrices)
 
+    def summed_pools(self) -> tuple[list[ConfusionMatrix], list[str]]:
+        """The pools that can be made, and a sentence on each that can't."""
+        pools, remarks = [], []
+        for pool in self.pools:
+            try:
+                pools.append(self[pool.name])
+            except MisheardError as error:
+                remarks.append(f"The pool “{pool.name}” is left out. {error}")
+        return pools, remarks
+
     def items(self, kind: type[ItemT]) -> tuple[ItemT, ...]:
         items: tuple[ItemT, ...] = getattr(self, _SHELVES[kind][0])
         return items

@@ -27,6 +27,11 @@ _FEWEST_LEVELS_IN_A_TREND = 3
 
 def study_tests(analysis: Analysis) -> ResultTable:
     """A row for each test, with its sentence as the row's help. One that can't be made says why."""
+    return findings_table(*study_findings(analysis))
+
+
+def study_findings(analysis: Analysis) -> tuple[list[Finding], list[str]]:
+    """The tests that could be made, and notes on the rest."""
     findings: list[Finding] = []
     notes = analysis.notes
     if not analysis.across:
@@ -42,7 +47,7 @@ def study_tests(analysis: Analysis) -> ResultTable:
         except MisheardError as error:
             notes.append(str(error))
     notes += [note for finding in findings if finding.p is None for note in finding.notes]
-    return findings_table([finding for finding in findings if finding.p is not None], notes)
+    return [finding for finding in findings if finding.p is not None], notes
 
 
 def differences(analysis: Analysis) -> Pairs:

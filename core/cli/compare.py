@@ -1,11 +1,18 @@
 """`misheard compare`"""
 
 from dataclasses import replace
-from typing import Literal
 
 import click
 
 from misheard.core.analysis import summary
+from misheard.core.cli.choosing import (
+    WeightsName,
+    across_option,
+    chosen_seed,
+    data_notes,
+    unit_option,
+    weights_option,
+)
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import (
     json_option,
@@ -20,38 +27,29 @@ from misheard.core.inference.pairs import compare_pairs
 from misheard.core.measures.comparing import compare
 from misheard.core.measures.measuring import measure
 from misheard.core.pools import pools_by
-from misheard.core.problems import problems
 from misheard.core.text import plain
 
 
 @click.command()
 @reading_options
-@click.option(
-    "--weights",
-    type=click.Choice(["equal", "trials"]),
-    help="Pool the matrices equally, as the paper does, or in proportion to their trials.  "
-    "[default: the study's own choice, or equal]",
-)
-@click.option(
-    "--across", metavar="FACTOR", default="", help="Compare this factor's levels, pooled."
-)
-@click.option("--unit", metavar="FACTOR,...", default="", help="The factor that names listeners.")
+@weights_option
+@across_option
+@unit_option
 @click.option("--pairs", is_flag=True, help="Also compare every pair.")
 @observed_option
 @seed_option
 @json_option
 def command(
     inputs: Inputs,
-    weights: Literal["equal", "trials"] | None,
+    weights: WeightsName | None,
     across: str,
-    unit: str,
+    units: tuple[str, ...],
     pairs: bool,
     observed: bool,
     seed: int | None,
     as_json: bool,
 ) -> None:
     """δ: the fraction of their errors that matrices do not share."""
-    units = [name.strip() for name in unit.split(",") if name.strip()]
     if units and not across:
         raise MisheardError("--unit needs --across, to say which factor holds the conditions.")
     study = inputs.study(also_by=[across, *units])
@@ -63,17 +61,12 @@ def command(
             else "A comparison needs at least two matrices. Give more files, or split a log "
             "with --across or --by."
         )
-    seed = None if observed else study.seed if seed is None else seed
+    seed = None if observed else chosen_seed(study, seed)
     weights = weights or study.weights
     comparison = compare(matrices, weights)
     chances = None if seed is None else chance(matrices, weights, seed)
     sheet = summary.comparison_sheet(comparison, chances)
-    doubts = [
-        f"{matrix.name}: {note}"
-        for matrix in study
-        for note in (*matrix.notes, *(problem.message for problem in problems(matrix)))
-    ]
-    sheet = replace(sheet, notes=[*sheet.notes, *doubts])
+    sheet = replace(sheet, notes=[*sheet.notes, *data_notes(study)])
     by_pair = [summary.pairs_table(compare_pairs(matrices, weights, seed))] if pairs else []
     if not as_json:
         each = summary.measures_table([*matrices, comparison.pooled], summary.MAIN_MEASURES)

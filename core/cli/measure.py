@@ -1,20 +1,29 @@
 """`misheard measure`"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
+from misheard.core.cli.choosing import (
+    across_option,
+    chosen_matrices,
+    chosen_seed,
+    data_notes,
+    unit_option,
+)
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import (
     json_option,
     observed_option,
     print_json,
+    print_notes,
     print_tables,
     seed_option,
 )
 from misheard.core.measures.measuring import Measures, measure
-from misheard.core.problems import problems
+from misheard.core.problems import doubts
 from misheard.core.results import ResultTable
 from misheard.core.table import COLUMNS, ROWS
 from misheard.core.text import plain
@@ -26,25 +35,36 @@ if TYPE_CHECKING:
 @click.command()
 @reading_options
 @click.option("--breakdown", is_flag=True, help="Also print the errors by stimulus and response.")
+@across_option
+@unit_option
 @observed_option
 @seed_option
 @json_option
 def command(
-    inputs: Inputs, breakdown: bool, observed: bool, seed: int | None, as_json: bool
+    inputs: Inputs,
+    breakdown: bool,
+    across: str,
+    units: tuple[str, ...],
+    observed: bool,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
     """The error rate, d and the entropies of each matrix."""
-    study = inputs.study()
-    results = measure(study.named(list(study.by_name)))
-    estimates: list[Estimates | None] = [None] * len(results)
+    study = inputs.study(also_by=[across, *units])
+    results = measure(chosen_matrices(study, across, units))
+    estimates: Sequence[Estimates | None] = [None] * len(results)
     if not observed:
-        from misheard.core.inference.estimates import estimate
+        from misheard.core.inference.estimates import estimate_all
 
-        estimates = [estimate(r.matrix, study.seed if seed is None else seed) for r in results]
+        estimates = estimate_all([result.matrix for result in results], chosen_seed(study, seed))
     both = list(zip(results, estimates, strict=True))
+    # A pool has no notes of its own on how its sources were read.
+    notes = data_notes(study) if across else []
     if as_json:
-        print_json({"matrices": [_record(*each, breakdown) for each in both]})
+        print_json({"matrices": [_record(*each, breakdown) for each in both], "notes": notes})
     else:
         print_tables(*(table for each in both for table in _tables(*each, breakdown)))
+        print_notes(notes)
 
 
 def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) -> dict[str, object]:
@@ -58,7 +78,7 @@ def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) ->
         "undefined": result.undefined,
         "estimates": {},
     }
-    notes = _notes(result)
+    notes = doubts(matrix)
     if estimates is not None:
         from misheard.core.analysis.summary import estimate_notes
 
@@ -75,12 +95,8 @@ def _tables(result: Measures, estimates: "Estimates | None", breakdown: bool) ->
     from misheard.core.analysis.summary import measure_sheet
 
     sheet = measure_sheet(result, estimates)
-    sheet = replace(sheet, notes=[*_notes(result), *sheet.notes])
+    sheet = replace(sheet, notes=[*doubts(result.matrix), *sheet.notes])
     return [sheet, *(_breakdowns(result) if breakdown else ())]
-
-
-def _notes(result: Measures) -> list[str]:
-    return [*result.matrix.notes, *(problem.message for problem in problems(result.matrix))]
 
 
 def _breakdowns(result: Measures) -> list[ResultTable]:

@@ -1,6 +1,7 @@
 """What commands print: JSON for programs, aligned tables for people."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import click
 import msgspec
@@ -27,6 +28,11 @@ def print_json(result: object) -> None:
 
 def print_tables(*tables: ResultTable) -> None:
     click.echo("\n\n".join(map(_table_text, tables)))
+
+
+def print_notes(notes: Iterable[str], *, err: bool = False) -> None:
+    for note in notes:
+        click.echo(f"Note: {plain(note)}", err=err)
 
 
 def _table_text(table: ResultTable) -> str:

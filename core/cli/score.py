@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from misheard.core.cli.choosing import check_not_read
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.costs.weights import Weights
 from misheard.core.errors import MisheardError
@@ -69,6 +70,7 @@ def command(
     if output:
         from misheard.core.formats.writing import write
 
+        check_not_read(output, [reference, hypothesis, weights, frequencies])
         write(Study().add(result.matrix, scoring), output)
     if as_json:
         print_json(_as_json(result, alignments))

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from misheard.core.cli.features import across_option, matrices_across, print_reading_notes
+from misheard.core.cli.choosing import across_option, chosen_matrices, data_notes
 from misheard.core.cli.inputs import Inputs, reading_options
-from misheard.core.cli.output import json_option, print_json, print_tables
+from misheard.core.cli.output import json_option, print_json, print_notes, print_tables
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.problems import doubts
 from misheard.core.similarities.choice import choice_model
 from misheard.core.similarities.clustering import dendrogram
 from misheard.core.similarities.methods import METHODS, default_method, similarity
@@ -31,12 +32,13 @@ from misheard.core.text import plain
 def command(inputs: Inputs, method: str | None, across: str, as_json: bool) -> None:
     """Similarities, their map, d′, response biases and one-sided confusions."""
     study = inputs.study(also_by=[across])
-    matrices = matrices_across(study, across)
+    matrices = chosen_matrices(study, across)
     chosen = method or default_method(matrices)
     mappable = [it for it in matrices if not similarity(it, chosen).why_no_distances]
     if as_json:
         maps = dict(zip(mappable, perceptual_maps(mappable, chosen), strict=True))
-        print_json({"matrices": [_entry(it, chosen, maps.get(it)) for it in matrices]})
+        entries = [_entry(it, chosen, maps.get(it)) for it in matrices]
+        print_json({"matrices": entries, "notes": data_notes(study)})
         return
     tables = [similarity_table(matrix, chosen) for matrix in matrices]
     if mappable:
@@ -44,7 +46,7 @@ def command(inputs: Inputs, method: str | None, across: str, as_json: bool) -> N
     if square := list(filter(_is_square, matrices)):
         tables += [stacked(of, square) for of in (sensitivity, fit_table, asymmetries)]
     print_tables(*tables)
-    print_reading_notes(study)
+    print_notes(data_notes(study))
 
 
 def _entry(matrix: ConfusionMatrix, method: str, found: PerceptualMap | None) -> dict[str, Any]:
@@ -57,7 +59,7 @@ def _entry(matrix: ConfusionMatrix, method: str, found: PerceptualMap | None) ->
         "similarity": alike.values,
         **dict.fromkeys(["map", "order", "categories", "luce", "asymmetries"]),
     }
-    notes = [*matrix.notes, *alike.notes, alike.why_no_distances]
+    notes = [*doubts(matrix), *alike.notes, alike.why_no_distances]
     if found is not None:
         points = dict(zip(found.labels, found.points, strict=True))
         entry["map"] = {"stress": found.stress, "points": points}

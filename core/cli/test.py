@@ -1,11 +1,15 @@
 """`misheard test`"""
 
-from dataclasses import replace
-
 import click
 
-from misheard.core.cli.cost import costs_option, given_costs
-from misheard.core.cli.features import chosen_features
+from misheard.core.cli.choosing import (
+    chosen_seed,
+    costs_option,
+    data_notes,
+    features_option,
+    unit_option,
+    with_only,
+)
 from misheard.core.cli.inputs import Inputs, reading_options
 from misheard.core.cli.output import (
     json_option,
@@ -18,7 +22,7 @@ from misheard.core.inference.contrasts import Contrast, contrasts
 from misheard.core.inference.findings import Finding, contrast_findings, findings_table
 from misheard.core.measures.catalogue import find_quantity
 from misheard.core.study import quantity_id
-from misheard.core.text import listed, plain
+from misheard.core.text import plain
 
 
 @click.command()
@@ -31,10 +35,8 @@ from misheard.core.text import listed, plain
     help="Such as d_s, transmitted, mean_cost, or with --features voicing:relative.",
 )
 @click.option("--across", metavar="FACTOR", required=True, help="The factor of the conditions.")
-@click.option("--unit", metavar="FACTOR,...", default="", help="The factor that names listeners.")
-@click.option(
-    "--features", metavar="NAME|FILE", default="", help="The set for a feature's measure."
-)
+@unit_option
+@features_option
 @costs_option
 @observed_option
 @seed_option
@@ -43,7 +45,7 @@ def command(
     inputs: Inputs,
     measure: str,
     across: str,
-    unit: str,
+    units: tuple[str, ...],
     features: str,
     costs: str,
     observed: bool,
@@ -51,21 +53,15 @@ def command(
     as_json: bool,
 ) -> None:
     """Test whether a measure differs between conditions, across listeners or speakers."""
-    units = listed(unit)
-    study = inputs.study(also_by=[across, *units])
-    read = [note for matrix in study for note in matrix.notes]
-    if costs:
-        cost_matrix, cost_notes = given_costs(study, costs)
-        study, read = replace(study, costs=(cost_matrix,)), [*read, *cost_notes]
+    study, notes = with_only(inputs.study(also_by=[across, *units]), costs, features)
     if features:
-        chosen = chosen_features(features, study)
-        study, measure = replace(study, feature_sets=(chosen,)), quantity_id(chosen, measure)
+        measure = quantity_id(study.feature_sets[0], measure)
     if not units and study.unit in study.factors and study.unit != across:
         units = (study.unit,)
-    quantity, seed = find_quantity(study, measure), study.seed if seed is None else seed
+    quantity, seed = find_quantity(study, measure), chosen_seed(study, seed)
     tests = contrasts(study, quantity, across, units, observed=observed, seed=seed)
     findings = contrast_findings(tests)
-    table = findings_table(findings, read)
+    table = findings_table(findings, [*data_notes(study), *notes])
     if not as_json:
         print_tables(table)
         click.echo("\n" + "\n".join(plain(finding.sentence) for finding in findings))

@@ -6,13 +6,13 @@ from typing import Any, get_args
 
 import click
 
-from misheard.core.cli.cost import costs_option, given_costs
+from misheard.core.cli.choosing import check_not_read, chosen_costs, costs_option
 from misheard.core.cli.output import json_option, print_json, print_tables
 from misheard.core.errors import MisheardError
 from misheard.core.formats.token_files import read_token_study
 from misheard.core.recognition.tokens import Covariance, Training
 from misheard.core.recognition.training import FIGURES, Classifier, train_in
-from misheard.core.text import listing
+from misheard.core.text import listed, listing
 
 
 @click.command()
@@ -39,9 +39,11 @@ def command(tokens: Path, costs: str, output: str | None, as_json: bool, **choic
 
     TOKENS is a table with a row for each token, or a study, whose saved choices are the defaults.
     """
+    if output:
+        check_not_read(output, [tokens, costs])
     study = read_token_study(tokens)
     if choices["using"] is not None:
-        choices["using"] = tuple(filter(None, map(str.strip, choices["using"].split(","))))
+        choices["using"] = listed(choices["using"])
     given = {name: choice for name, choice in choices.items() if choice is not None}
     training = replace(study.require(Training), **given)
     if not (training.label and training.using):
@@ -49,7 +51,7 @@ def command(tokens: Path, costs: str, output: str | None, as_json: bool, **choic
         raise MisheardError(f"Choose columns with --label and --using. There are: {columns}.")
     notes: list[str] = []
     if costs:
-        cost_matrix, notes = given_costs(study, costs)
+        cost_matrix, notes = chosen_costs(study, costs)
         if cost_matrix not in study.costs:
             study = study.add(cost_matrix)
             cost_matrix = study.costs[-1]

@@ -14,8 +14,9 @@ from misheard.core.costs.empirical import DEFINITIONS, MEAN_COST, Cost
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.numbers import show
 from misheard.core.results import Column, ResultTable, Value
+from misheard.core.stacking import gathered
 from misheard.core.study import Study
-from misheard.core.text import counted, listing
+from misheard.core.text import counted
 
 _MEANING = (
     "Total cost is Σ cost × count, and mean cost is that per trial. The lowest reachable is the "
@@ -32,7 +33,7 @@ LOWEST_COST = Column(
 )
 
 
-def cost_table(results: Sequence[Cost]) -> ResultTable:
+def cost_table(results: Sequence[Cost], most_notes: int = 30) -> ResultTable:
     rows: list[list[Value]] = []
     remarks: dict[str, list[str]] = {}
     for result in progress.tracked(results):
@@ -42,22 +43,17 @@ def cost_table(results: Sequence[Cost]) -> ResultTable:
         for id, reason in result.undefined.items():
             reasons.setdefault(reason, []).append(id.replace("_", " "))
         undefined = [f"No {' or '.join(ids)}: {reason}." for reason, ids in reasons.items()]
-        for remark in (*result.notes, *undefined):
-            remarks.setdefault(remark, []).append(result.matrix.name)
-    notes = [
-        remark if len(names) == len(results) else f"{listing(names, 3)}: {remark}"
-        for remark, names in remarks.items()
-    ]
+        remarks[result.matrix.name] = [*result.notes, *undefined]
+    notes = gathered(remarks, most_notes)
     columns = [Column("matrix", "Matrix"), *(record.column for record in DEFINITIONS), LOWEST_COST]
     return ResultTable(f"Cost of the errors ({results[0].costs.name})", columns, rows, notes)
 
 
 def study_cost_table(study: Study, costs: CostMatrix) -> ResultTable:
     """A row for each matrix, then each pool."""
-    table = cost_table([Cost(study[name], costs) for name in study.by_name])
-    notes, others = table.notes[:_MOST_NOTES], table.notes[_MOST_NOTES:]
-    more = [f"{counted(len(others), 'more note')} of these kinds."] if others else []
-    return replace(table, notes=[_MEANING, *notes, *more])
+    pools, remarks = study.summed_pools()
+    table = cost_table([Cost(matrix, costs) for matrix in (*study, *pools)], _MOST_NOTES)
+    return replace(table, notes=[_MEANING, *remarks, *table.notes])
 
 
 def costliest_confusions(result: Cost, most: int = 200) -> ResultTable:

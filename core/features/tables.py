@@ -111,7 +111,9 @@ def _sinfa(features: FeatureSet, order: Sequence[str], matrix: ConfusionMatrix) 
         notes.append(f"The features account for {bits} ({show(explained / whole, 'percent')}).")
     chosen = {name for step in iterations for name in step.features}
     if rest := [name for name in features.features if name not in chosen]:
-        notes.append(f"Nothing is left to add for {listing(rest)}.")
+        notes.append(
+            f"The features chosen leave no doubt about {listing(rest)}, so nothing is added."
+        )
     title = f"SINFA ({features.name}, {'fixed' if order else 'automatic'} order)"
     return ResultTable(title, _SINFA_COLUMNS, rows, notes)
 

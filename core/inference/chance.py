@@ -66,6 +66,10 @@ class Chances:
     undefined: Mapping[str, str]
     # Whole sentences on what p covers.
     notes: Sequence[str] = ()
+    # Fewer than were asked for, if the matrices are very large.
+    deals: int = 0
+    # p allows for the differences between listeners.
+    by_listener: bool = False
 
     def __getattr__(self, id: str) -> Chance | None:
         if id not in TESTED:
@@ -102,18 +106,18 @@ def chance(
     sample, alphas = sample_of(given), comparison.weights
     key = sample.digest, alphas.tobytes(), seed, affordable
     values = _dealt_memo.get(key, lambda: _by_dealing(sample, alphas, seed, affordable))
-    notes = [] if affordable == deals else [f"These large matrices got only {affordable:,} deals."]
+    notes = [f"These large matrices got only {affordable:,} deals."] if affordable < deals else []
     if any(found.p is None for found in values.values()):
-        return Chances(values, dict.fromkeys(TESTED, ONE_DEAL), notes)
+        return Chances(values, dict.fromkeys(TESTED, ONE_DEAL), notes, affordable)
     listeners = listeners_of(given)
     if listeners is None:
-        return Chances(values, {}, [*notes, THESE_LISTENERS])
+        return Chances(values, {}, [*notes, THESE_LISTENERS], affordable)
     design = listeners.sample.digest, listeners.pool.tobytes(), listeners.block.tobytes()
     p = _shuffled_memo.get(
         (design, seed, affordable), lambda: _by_shuffling(listeners, seed, affordable)
     )
     values = {id: Chance(found.mean, max(found.p or 0.0, p)) for id, found in values.items()}
-    return Chances(values, {}, [*notes, *listener_notes(listeners)])
+    return Chances(values, {}, [*notes, *listener_notes(listeners)], affordable, by_listener=True)
 
 
 def listener_notes(listeners: Listeners) -> list[str]:

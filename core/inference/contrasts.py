@@ -1,7 +1,7 @@
 """`contrasts`: tests between conditions, with the listener (or speaker) as the unit."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
@@ -60,6 +60,10 @@ class Contrasts:
     pairs: tuple[Contrast, ...]
     # How many matrices have no level of `across`.
     without_level: int
+    quantity: Quantity = field(compare=False)
+    # Each condition's listeners together, by level.
+    pools: Mapping[str, ConfusionMatrix] = field(compare=False, repr=False)
+    seed: int
 
 
 def contrasts(
@@ -93,7 +97,8 @@ def contrasts(
             if levels > 1
             else f"A test needs two levels of “{across}”, but there is only one."
         )
-    conditions = [_Condition.of(pool, measure) for pool in pools_by(usable, across, units)]
+    pools = {pool.name: pool for pool in pools_by(usable, across, units)}
+    conditions = [_Condition.of(pool, measure) for pool in pools.values()]
     pairs = [
         _contrast(*pair, measure, observed, seed)
         for pair in progress.tracked(list(combinations(conditions, 2)))
@@ -103,7 +108,15 @@ def contrasts(
         pair if pair.p is None else replace(pair, p_adjusted=next(adjusted)) for pair in pairs
     )
     return Contrasts(
-        measure.definition, across, units, observed, tuple(family), len(given) - len(usable)
+        measure.definition,
+        across,
+        units,
+        observed,
+        tuple(family),
+        len(given) - len(usable),
+        measure,
+        pools,
+        seed,
     )
 
 

@@ -1,10 +1,13 @@
 """`estimate`: what the measures probably are in the population, with 95% intervals."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from misheard.core import progress
 from misheard.core.arrays import Bools, Floats
 from misheard.core.inference.posterior import draw_matrices
 from misheard.core.inference.sampling import (
@@ -21,7 +24,6 @@ from misheard.core.measures.information import Stack
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
 from misheard.core.study import DEFAULT_SEED
-from misheard.core.text import counted
 
 ESTIMATED = ("error_rate", "d_s", "d_r", "transmitted", "relative_transmitted", "loss", "gain")
 DISPERSIONS = ("d_s", "d_r")
@@ -36,6 +38,7 @@ TOO_FEW_ERRORS = "too few errors"
 # Large matrices get fewer draws, so that none takes more than a few seconds.
 _MOST_CELLS_DRAWN = 50_000_000
 _FEWEST_DRAWS = 200
+_FEWEST_FOR_THREADS, _MOST_THREADS = 8, 4
 _VAGUE_RATIO = 5
 _FEW_LISTENERS = 5
 # With few listeners, the jackknife finds only a part of the bias.
@@ -59,6 +62,8 @@ class Estimates:
     cautions: Mapping[str, str] = field(default_factory=dict)
     # Whole sentences on how the intervals were made.
     notes: Sequence[str] = ()
+    # Fewer than were asked for, if the matrix is very large.
+    draws: int = 0
 
     def __getattr__(self, id: str) -> Estimate | None:
         if id not in ESTIMATED:
@@ -97,8 +102,8 @@ def estimate(matrix: ConfusionMatrix, seed: int = DEFAULT_SEED, draws: int = DRA
         values = _among_listeners(values, sample_of(listeners), observed.h_stim or 0.0)
         reasons |= dict.fromkeys(DISPERSIONS, "too few of its listeners made errors")
         notes.append(
-            "The intervals allow for the differences between "
-            f"{counted(len(listeners), 'listener')} (or speakers, or matrices) in the pool."
+            f"The intervals allow for the differences between the {len(listeners):,} members of "
+            "the pool."
         )
         if len(listeners) < _FEW_LISTENERS:
             cautions = dict.fromkeys(values, f"only {len(listeners)} in the pool")
@@ -108,7 +113,19 @@ def estimate(matrix: ConfusionMatrix, seed: int = DEFAULT_SEED, draws: int = DRA
     if len(values) < len(ESTIMATED):
         reasons |= observed.undefined
     undefined = {id: reasons[id] for id in ESTIMATED if id not in values}
-    return Estimates(values, undefined, cautions, notes)
+    return Estimates(values, undefined, cautions, notes, affordable)
+
+
+def estimate_all(matrices: Sequence[ConfusionMatrix], seed: int) -> list[Estimates]:
+    """`estimate` for each, on several cores, which numpy's draws can use side by side."""
+    if len(matrices) < _FEWEST_FOR_THREADS:
+        return [estimate(matrix, seed) for matrix in progress.tracked(matrices)]
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        jobs = [threads.submit(estimate, matrix, seed) for matrix in matrices]
+        return [job.result() for job in progress.tracked(jobs)]
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def estimate_quantity(

@@ -32,7 +32,7 @@ _COLUMNS = (
 
 @dataclass(frozen=True)
 class Finding:
-    """All its text is marked text."""
+    """One test. All its text is marked text."""
 
     measure: str
     comparison: str
@@ -43,6 +43,9 @@ class Finding:
     p_adjusted: Value
     sentence: str
     notes: Sequence[str]
+    # What was done, for the report's methods.
+    basis: Contrast | Correlation
+    is_adjusted: bool = False
 
 
 def findings_table(findings: Sequence[Finding], notes: Iterable[str] = ()) -> ResultTable:
@@ -62,7 +65,7 @@ def contrast_findings(tests: Contrasts, among: str = "") -> list[Finding]:
         test = tests.definition.symbol, _among(title, among), pair.n, statistic
         sentence = _contrast_sentence(tests, pair, family, among)
         notes = _contrast_notes(tests, pair, family)
-        findings.append(Finding(*test, pair.p, pair.p_adjusted, sentence, notes))
+        findings.append(Finding(*test, pair.p, pair.p_adjusted, sentence, notes, pair, family > 1))
     return findings
 
 
@@ -81,7 +84,7 @@ def correlation_finding(
     sentence += _at_best(found.least_p)
     title = _among(f"against {against}", among)
     n = found.within or found.points
-    return Finding(symbol, title, n, f"ρ = {rho}", found.p, "", sentence, notes)
+    return Finding(symbol, title, n, f"ρ = {rho}", found.p, "", sentence, notes, found)
 
 
 def correlation_text(found: Correlation, unit: Sequence[str]) -> str:
@@ -104,6 +107,10 @@ def person(unit: Sequence[str]) -> str:
     if len(unit) != 1:
         return "unit" if unit else "matrix"
     return next((word for stem, word in _PEOPLE.items() if stem in unit[0].casefold()), "unit")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _people(number: int, unit: Sequence[str]) -> str:
@@ -185,7 +192,7 @@ def _subject(definition: Definition, among: str) -> str:
     name = definition.name
     if len(definition.symbol.split()) == 1:
         name += f" ({definition.symbol})"
-    return f"For {among}, {name}" if among else name[:1].upper() + name[1:]
+    return f"For {among}, {name}" if among else capitalised(name)
 
 
 def _among(title: str, among: str) -> str:

@@ -9,7 +9,7 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import MEASURES
 from misheard.core.numbers import show, show_interval
-from misheard.core.problems import problems
+from misheard.core.problems import doubts
 from misheard.core.results import Column, ResultTable, Value
 from misheard.core.stacking import gathered
 from misheard.core.text import listing
@@ -79,9 +79,7 @@ def _data_notes(matrices: Matrices) -> list[str]:
     for observed in measure(matrices):
         matrix = observed.matrix
         undefined = [f"No {symbols}: {why}." for why, symbols in _by_reason(observed.undefined)]
-        notes.append(
-            [*matrix.notes, *(problem.message for problem in problems(matrix)), *undefined]
-        )
+        notes.append([*doubts(matrix), *undefined])
     return _by_matrix(matrices, notes)
 
 

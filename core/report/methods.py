@@ -6,8 +6,11 @@ from misheard.core import __version__
 from misheard.core.analysis.choices import Analysis
 from misheard.core.cost_matrix import CostMatrix
 from misheard.core.feature_set import FeatureSet
-from misheard.core.inference.chance import DEALS, THESE_LISTENERS, Chances
+from misheard.core.inference.chance import DEALS, Chances
+from misheard.core.inference.contrasts import Contrast
+from misheard.core.inference.correlation import Correlation
 from misheard.core.inference.estimates import DRAWS, Estimates
+from misheard.core.inference.findings import Finding
 from misheard.core.inference.matching import THINNINGS
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.measures.measuring import measure
@@ -41,25 +44,8 @@ _REFERENCES = {
     "noise: A study of perceptual features. Journal of the Acoustical Society of America, 54, "
     "1248–1266.",
 }
-# These two are keyed by the words with which a test's own sentence says what was done.
-_RANK_TESTS = {
-    "Wilcoxon signed-rank test": "Wilcoxon signed-rank tests (paired)",
-    "Mann–Whitney test": "Mann–Whitney tests (unpaired)",
-}
-_TEST_DETAILS = {
-    "Holm-adjusted": "Among several pairs of levels, p was Holm-adjusted (Holm, 1979).",
-    "Spearman": "Correlations are Spearman’s ρ.",
-    "mean Spearman": "Where listeners gave several points, their own values of ρ were tested "
-    "against zero by a Wilcoxon test.",
-    "errors matched": "Because d depends on the number of errors, those numbers were first matched "
-    "by turning random errors into correct responses, and the median p of "
-    f"{THINNINGS} such thinnings is reported.",
-    "trials matched": "For measures that depend on the number of trials, those numbers were first "
-    f"matched by leaving out random trials, and the median p of {THINNINGS} such thinnings is "
-    "reported.",
-    " left out": "Listeners with too few errors, or who missed a condition, were left out of that "
-    "test.",
-}
+# By whether the test is paired.
+_RANK_TESTS = {True: "Wilcoxon signed-rank tests (paired)", False: "Mann–Whitney tests (unpaired)"}
 _SIMILARITIES = {
     "shepard": "the ratio of mutual confusions to correct responses (Shepard, 1972)",
     "luce": "estimated by maximum likelihood in the similarity choice model (Luce, 1963)",
@@ -104,7 +90,7 @@ def of_estimates(found: Mapping[ConfusionMatrix, Estimates]) -> list[str]:
     made = [(matrix, each) for matrix, each in found.items() if each.values]
     if not made:
         return []
-    draws = _amount(DRAWS, "draws", (each for _, each in made))
+    draws = _amount(DRAWS, "draws", (each.draws for _, each in made))
     return _true(
         {
             "Because d and T are biased in small samples, corrected estimates and 95% intervals "
@@ -124,9 +110,9 @@ def of_comparisons(
     weights: str, chances: Sequence[Chances], tables: Sequence[ResultTable]
 ) -> list[str]:
     weighted = "equally" if weights == "equal" else "by their numbers of trials"
-    deals = _amount(DEALS, "random redistributions", chances)
+    deals = _amount(DEALS, "random redistributions", (each.deals for each in chances))
     tested = [each for each in chances if not each.undefined]
-    fixed = [THESE_LISTENERS in each.notes for each in tested]
+    fixed = [not each.by_listener for each in tested]
     is_adjusted = any(c.id.endswith("p_adjusted") for table in tables for c in table.columns)
     return _true(
         {
@@ -146,13 +132,13 @@ def of_comparisons(
     )
 
 
-def of_tests(made: Sequence[tuple[Analysis, ResultTable]]) -> list[str]:
-    said = " ".join(sentence for _, table in made for sentence in table.row_help)
+def of_tests(made: Sequence[tuple[Analysis, Sequence[Finding]]]) -> list[str]:
     sentences = []
-    for analysis, table in made:
-        own = " ".join(table.row_help)
-        if tests := listing(name for words, name in _RANK_TESTS.items() if words in own):
-            symbols = listing(dict.fromkeys(str(row["measure"]) for row in table.records()))
+    for analysis, findings in made:
+        ranked = [(f.measure, f.basis.paired) for f in findings if isinstance(f.basis, Contrast)]
+        if ranked:
+            tests = listing(dict.fromkeys(_RANK_TESTS[paired] for _, paired in ranked))
+            symbols = listing(dict.fromkeys(symbol for symbol, _ in ranked))
             within = f" within each level of “{analysis.split}”" if analysis.split else ""
             unit = f"“{listing(analysis.units)}”" if analysis.units else "the matrix"
             chosen = {analysis.across, analysis.split, analysis.unit}
@@ -162,7 +148,31 @@ def of_tests(made: Sequence[tuple[Analysis, ResultTable]]) -> list[str]:
                 f"The levels of “{analysis.across}” were compared{within} on {symbols} by "
                 f"two-tailed {tests}, with {unit} as the unit{summed}."
             )
-    return sentences + [sentence for words, sentence in _TEST_DETAILS.items() if words in said]
+    return sentences + _test_details([finding for _, findings in made for finding in findings])
+
+
+def _test_details(findings: Sequence[Finding]) -> list[str]:
+    bases = [finding.basis for finding in findings]
+    correlations = [basis for basis in bases if isinstance(basis, Correlation)]
+    matched = {basis.matching for basis in bases}
+    return _true(
+        {
+            "Among several pairs of levels, p was Holm-adjusted (Holm, 1979).": any(
+                finding.is_adjusted for finding in findings
+            ),
+            "Correlations are Spearman’s ρ.": correlations,
+            "Where listeners gave several points, their own values of ρ were tested against zero "
+            "by a Wilcoxon test.": any(found.within for found in correlations),
+            "Because d depends on the number of errors, those numbers were first matched by "
+            "turning random errors into correct responses, and the median p of "
+            f"{THINNINGS} such thinnings is reported.": "errors" in matched,
+            "For measures that depend on the number of trials, those numbers were first matched "
+            f"by leaving out random trials, and the median p of {THINNINGS} such thinnings is "
+            "reported.": "trials" in matched,
+            "Listeners with too few errors, or who missed a condition, were left out of that "
+            "test.": any(basis.left_out for basis in bases),
+        }
+    )
 
 
 def of_similarities(used: Sequence[Method], charts: Collection[str]) -> list[str]:
@@ -230,8 +240,8 @@ def of_trainings(trainings: Sequence[Training]) -> list[str]:
     return sentences
 
 
-def _amount(usual: int, what: str, results: Iterable[Estimates | Chances]) -> str:
-    was_cut = any(" got only " in note for each in results for note in each.notes)
+def _amount(usual: int, what: str, made: Iterable[int]) -> str:
+    was_cut = any(number < usual for number in made)
     return f"{usual:,} {what}" + " (fewer for very large matrices)" * was_cut
 
 

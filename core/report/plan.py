@@ -84,13 +84,7 @@ class Plan:
     @cached_property
     def _pooling(self) -> tuple[list[ConfusionMatrix], list[str]]:
         study = self.study
-        pools: list[ConfusionMatrix] = []
-        remarks = []
-        for pool in study.pools:
-            try:
-                pools.append(study[pool.name])
-            except MisheardError as error:
-                remarks.append(f"The pool “{pool.name}” is left out. {error}")
+        pools, remarks = study.summed_pools()
         for factor in self.conditions or [""] * (bool(self.unit) and len(self.included) > 1):
             try:
                 pools += [

@@ -7,11 +7,12 @@ from dataclasses import replace
 from misheard.core import progress
 from misheard.core.analysis import summary
 from misheard.core.analysis.choices import analysis_of
-from misheard.core.analysis.testing import study_tests
+from misheard.core.analysis.testing import study_findings
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.inference import chance
-from misheard.core.inference.estimates import estimate
+from misheard.core.inference.estimates import estimate_all
+from misheard.core.inference.findings import findings_table
 from misheard.core.inference.pairs import MOST_MATRICES_TESTED, compare_pairs
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.comparing import Comparison, compare
@@ -45,7 +46,7 @@ def measures_section(plan: Plan) -> Section:
             "In a study this large, only pools get corrected estimates. The window and "
             "“misheard measure” give them for any matrix."
         )
-    found = {matrix: estimate(matrix, study.seed) for matrix in progress.tracked(estimated)}
+    found = dict(zip(estimated, estimate_all(estimated, study.seed), strict=True))
     appendix = []
     if not plan.for_print:
         tables = measure_tables.unrounded(everything, found, study.seed)
@@ -96,25 +97,27 @@ def tests_section(plan: Plan) -> Section:
     }
     if plan.choices.get("across"):
         wanted[plan.choices["across"]] = plan.choices
-    made, remarks = [], []
+    made, tables, remarks = [], [], []
     for factor, choices in progress.tracked(list(wanted.items())):
         options = {**choices, "observed": plan.observed or choices.get("observed", False)}
         try:
             analysis = analysis_of(plan.study, ChartSpec("", (), options))
-            table = replace(study_tests(analysis), title=f"Tests across “{factor}”")
+            findings, notes = study_findings(analysis)
         except MisheardError as error:
-            table = ResultTable("", (), (), [str(error)])
-        if table.rows:
-            made.append((analysis, table))
+            findings, notes = [], [str(error)]
+        table = replace(findings_table(findings, notes), title=f"Tests across “{factor}”")
+        if findings:
+            made.append((analysis, findings))
+            tables.append(table)
         else:
             remarks.append(" ".join([f"There are no tests across “{factor}”.", *table.notes]))
-    prose = [sentence for _, table in made for sentence in table.row_help]
+    prose = [finding.sentence for _, findings in made for finding in findings]
     return Section(
         "Tests",
-        [table for _, table in made],
+        tables,
         methods.of_tests(made),
         remarks,
-        is_random=any(" matched" in sentence for sentence in prose),
+        is_random=any(finding.basis.matching for _, findings in made for finding in findings),
         prose=prose if len(prose) <= _MOST_SENTENCES else (),
     )
 

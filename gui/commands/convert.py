@@ -2,18 +2,22 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import click
 
+from misheard.core.cli.choosing import (
+    WeightsName,
+    check_not_read,
+    chosen_seed,
+    data_notes,
+    weights_option,
+)
 from misheard.core.cli.inputs import Inputs, reading_options
-from misheard.core.cli.output import observed_option, seed_option
-from misheard.core.errors import MisheardError
+from misheard.core.cli.output import observed_option, print_notes, seed_option
 from misheard.core.figure import Figure
 from misheard.core.formats.writing import write
 from misheard.core.report.model import PARTS
 from misheard.core.study import Study
-from misheard.core.text import plain
 
 
 @click.command()
@@ -31,11 +35,7 @@ from misheard.core.text import plain
     multiple=True,
     help="Write just this part; give it again for more.  [default: all that the format holds]",
 )
-@click.option(
-    "--weights",
-    type=click.Choice(["equal", "trials"]),
-    help="How matrices are weighted when compared.  [default: the study's own, or equal]",
-)
+@weights_option
 @click.option("--unit", metavar="FACTOR", default="", help="The factor that names listeners.")
 @observed_option
 @seed_option
@@ -43,25 +43,22 @@ def command(
     inputs: Inputs,
     output: Path,
     only: tuple[str, ...],
-    weights: Literal["equal", "trials"] | None,
+    weights: WeightsName | None,
     unit: str,
     observed: bool,
     seed: int | None,
 ) -> None:
     """Write a study, a workbook, tidy CSV, Praat's format, LaTeX or a Word report."""
     study = inputs.study(also_by=[unit])
-    if output.exists() and any(output.samefile(file) for file in inputs.files):
-        raise MisheardError(f"“{output.name}” is one of the files being read. Choose another name.")
+    check_not_read(output, inputs.files)
     study = replace(
         study,
         unit=unit or study.unit,
         weights=weights or study.weights,
-        seed=study.seed if seed is None else seed,
+        seed=chosen_seed(study, seed),
     )
     remarks = write(study, output, only=only, observed=observed, draw=_draw)
-    read_notes = (f"{matrix.name}: {note}" for matrix in study for note in matrix.notes)
-    for note in (*read_notes, *remarks):
-        click.echo(f"Note: {plain(note)}", err=True)
+    print_notes([*data_notes(study), *remarks], err=True)
 
 
 def _draw(study: Study, figure: Figure) -> bytes:

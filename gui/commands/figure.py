@@ -9,14 +9,25 @@ import click
 
 from misheard.core import figure as figures
 from misheard.core.charts.kinds import ChartKind, all_kinds, kind_of
+from misheard.core.cli.choosing import (
+    across_option,
+    chosen_matrices,
+    chosen_seed,
+    costs_option,
+    data_notes,
+    features_option,
+    with_only,
+)
 from misheard.core.cli.inputs import Inputs, reading_options
-from misheard.core.cli.output import seed_option
+from misheard.core.cli.output import observed_option, print_notes, seed_option
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec, Export, Figure, Option, into_folder
 from misheard.core.study import Study
 from misheard.core.text import clean_text, listing, plain
 
 SAVED = "saved"
+# The options of charts that name a factor, by which a log must then be split.
+_FACTOR_OPTIONS = ("across", "split", "unit")
 
 
 def _number(
@@ -93,6 +104,11 @@ class _Command(click.Command):
     "--only", multiple=True, metavar="NAME", help="Only this matrix, pool or saved figure."
 )
 @click.option("--set", "choices", multiple=True, metavar="OPTION=VALUE", help="See Kinds, below.")
+@across_option
+@click.option("--unit", metavar="FACTOR", default="", help="The factor that names listeners.")
+@costs_option
+@features_option
+@observed_option
 @_style_options
 @click.option("--dpi", type=int, help="For PNG and TIFF.  [default: 600]")
 @click.option("--live-text/--outlined", default=None, help="Text in SVG.  [default: outlined]")
@@ -109,6 +125,11 @@ def command(
     output: Path,
     only: tuple[str, ...],
     choices: tuple[str, ...],
+    across: str,
+    unit: str,
+    costs: str,
+    features: str,
+    observed: bool,
     dpi: int | None,
     live_text: bool | None,
     ending: str | None,
@@ -119,14 +140,26 @@ def command(
     from misheard.gui.charts.figures import write_figure, write_figures
 
     if kind == SAVED:
-        study = inputs.study()
+        if choices or across or unit or costs or features or observed:
+            raise MisheardError(
+                "Saved figures keep their own choices. Only their style can be set."
+            )
+        study, notes = inputs.study(), list[str]()
         chosen = _saved_figures(study, only)
     else:
         options = _kind_options(kind_of(kind), choices)
         Export().to(output)
-        study = inputs.study()
+        factors = (str(options.get(option, "")) for option in _FACTOR_OPTIONS)
+        study, notes = with_only(inputs.study([across, unit, *factors]), costs, features)
+        study = replace(study, unit=unit or study.unit)
+        chosen_set = features and study.feature_sets[0].name
+        flags: dict[str, Option] = {"across": across, "features": chosen_set, "observed": observed}
+        options |= {name: v for name, v in flags.items() if v and name in kind_of(kind).options}
         chosen = [Figure(output.stem, (ChartSpec(kind, only, options),))]
-    study = study if seed is None else replace(study, seed=seed)
+    notes += data_notes(study)
+    study = replace(study, seed=chosen_seed(study, seed))
+    if across and "across" not in kind_of(kind).options:
+        study = replace(study, matrices=tuple(chosen_matrices(study, across)), pools=())
     chosen = [
         replace(
             figure,
@@ -137,15 +170,14 @@ def command(
     ]
     if kind == SAVED and output.suffix.lower() not in (*figures.FORMATS, ".tiff"):
         _make_folder(output)
-        notes = write_figures(study, into_folder(chosen, output, f".{ending}" if ending else ""))
+        notes += write_figures(study, into_folder(chosen, output, f".{ending}" if ending else ""))
     elif len(chosen) == 1:
-        notes = write_figure(study, chosen[0], output)
+        notes += write_figure(study, chosen[0], output)
     else:
         raise MisheardError(
             f"The study keeps {len(chosen)} figures. Give -o a folder, or choose one with --only."
         )
-    for note in notes:
-        click.echo(f"Note: {plain(note)}", err=True)
+    print_notes(notes, err=True)
 
 
 def _given(**values: Any) -> dict[str, Any]:
@@ -174,7 +206,7 @@ def _kind_options(kind: ChartKind, choices: Sequence[str]) -> dict[str, Option]:
             raise MisheardError(
                 f"The chart “{kind.id}” takes {known}, not “{name}{equals}{value}”."
             )
-        options[name] = value
+        options[name] = click.BOOL(value) if name == "observed" else value
     return options
 
 

@@ -136,7 +136,7 @@ def test_a_pools_error_rate_gets_students_interval():
     expected = stats.ttest_1samp(errors / 50, 0).confidence_interval()
     found = estimate(summed(listeners(errors), "pool"))
     assert found.error_rate[1:] == pytest.approx(expected)
-    assert "6 listeners" in found.notes[0]
+    assert "6 members" in found.notes[0]
 
 
 def test_a_listeners_matrices_count_as_one_listener():

@@ -184,7 +184,7 @@ def test_sinfa_by_its_definition():
     assert place.transmitted == pytest.approx(0.8 * (1 - binary_entropy(0.25)))
     assert place.candidates["place"].entropy == pytest.approx(1)
     assert (
-        "Nothing is left to add for manner."
+        "The features chosen leave no doubt about manner, so nothing is added."
         in sinfa_table([STOPS], feature_set("ipa", [STOPS])).notes
     )
 

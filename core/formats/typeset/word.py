@@ -51,7 +51,9 @@ def encode(blocks: Sequence[Block]) -> bytes:
 
     def add(xml: str) -> None:
         for element in list(parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>")):
-            end._p.addprevious(element)
+            # lxml moves a tree in time quadratic in its size, so a table goes over row by row.
+            end._p.addprevious(shell := end._p.makeelement(element.tag))
+            shell.extend(list(element))
 
     for block in progress.tracked(blocks):
         match block:
