@@ -9,9 +9,12 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "ChartSpec": "figure",
     "ConfusionMatrix": "matrix",
     "CostMatrix": "cost_matrix",
     "FeatureSet": "feature_set",
+    "Figure": "figure",
+    "FigureStyle": "figure",
     "MisheardError": "errors",
     "Study": "study",
     "Transcript": "recognition.transcripts",
@@ -49,6 +52,7 @@ _HOMES = {
     "train": "recognition.training",
     "transmission": "features.transmission",
     "write": "formats.writing",
+    "write_tables": "formats.writing",
 }
 __all__ = list(_HOMES)
 

@@ -83,6 +83,11 @@ class Table(ABC):
             raise MisheardError("A table needs at least one row and one column.")
         cells.flags.writeable = False
         names = self._grid_fields()
+        # A data frame brings its labels, without which a column out of order would pass unseen.
+        if hasattr(frame := self.cells, "columns") and hasattr(frame, "index"):
+            for axis, own in (ROWS, frame.index), (COLUMNS, frame.columns):
+                if not len(self.labels(axis)):
+                    self._settle(names[1 + axis], tuple(own))
         self._settle(names[0], cells)
         self._settle("name", clean_text(self.name))
         for axis in (ROWS, COLUMNS):

@@ -90,7 +90,11 @@ def _commonest(matrix: ConfusionMatrix, found: PerceptualMap, most: int) -> tupl
     rows, columns = paired(matrix)
     shares = matrix.row_shares[np.ix_(rows, columns)] * ~np.eye(len(rows), dtype=bool)
     labels = np.array(matrix.stimuli)[rows]
-    said, heard = largest_cells(shares, labels.tolist(), most)
+    said, heard = largest_cells(shares, labels.tolist(), most + 1)
+    # Confusions that tie are drawn all or not at all, unless even the commonest are too many.
+    sizes = shares[said, heard].round(12)
+    drawn = most if len(sizes) <= most else int((sizes > sizes[most]).sum()) or most
+    said, heard = said[:drawn], heard[:drawn]
     points = found.points[np.isin(found.labels, labels)]
     return np.hstack([points[said], points[heard]]), shares[said, heard]
 

@@ -11,7 +11,7 @@ from misheard.core.cost_matrix import CostMatrix
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Estimate, Quantity
-from misheard.core.measures.measuring import NO_CORRECT_CELL, NO_TRIALS, UNKNOWN_COUNT
+from misheard.core.measures.measuring import NO_CORRECT_CELL, NO_TRIALS, SHARES, UNKNOWN_COUNT
 from misheard.core.measures.registry import Definition
 from misheard.core.study import Study, quantity_id
 from misheard.core.table import COLUMNS, ROWS
@@ -32,8 +32,6 @@ MEAN_COST = Definition(
     "Σ cost × count / N. If every error costs 1, it is the error rate.", JUANG)
 # fmt: on
 DEFINITIONS = (ERRORS, TOTAL_COST, MEAN_COST)
-
-_SHARES = "the table holds percentages or proportions, so the trials are not known"
 
 
 @dataclass(frozen=True)
@@ -106,7 +104,7 @@ class Cost:
         if id != ERRORS.id and self.misfit:
             return self.misfit
         if id != MEAN_COST.id and self.matrix.is_shares:
-            return _SHARES
+            return SHARES
         if id == ERRORS.id and not self.matrix.correct.any():
             return NO_CORRECT_CELL
         return UNKNOWN_COUNT if self.matrix.total else NO_TRIALS

@@ -13,7 +13,7 @@ from misheard.core.inference.estimates import DRAWS, estimate_quantity
 from misheard.core.inference.sampling import ALPHA, chunks, why_not_trials
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.measures.catalogue import Estimate, Quantity
-from misheard.core.measures.information import Stack
+from misheard.core.measures.information import Stack, entropy
 from misheard.core.measures.measuring import NO_TRIALS, UNKNOWN_COUNT
 from misheard.core.measures.registry import MILLER_NICELY, Measure
 from misheard.core.phonetics.features import distinct, feature_set, name_key, suitable_sets
@@ -113,7 +113,8 @@ def _quantity(features: FeatureSet, column: int, id: str, suffix: str = "") -> Q
         name=f"{record.name} of {feature}{suffix}",
     )
     of = features, column, id
-    return Quantity(definition, partial(_observe, *of), partial(_estimate, *of))
+    ceiling = partial(_entropy, features, column) if id == "transmitted" else None
+    return Quantity(definition, partial(_observe, *of), partial(_estimate, *of), ceiling)
 
 
 @lru_cache(maxsize=8)
@@ -155,6 +156,10 @@ def _transmission(merged: ConfusionMatrix) -> Transmission:
     else:
         reason = ONE_VALUE if merged.total > 0 else UNKNOWN_COUNT if merged.total else NO_TRIALS
     return Transmission(or_none(float(stack.h_stim)), **values, undefined=reason, merged=merged)
+
+
+def _entropy(features: FeatureSet, column: int, matrix: ConfusionMatrix) -> float:
+    return float(entropy(classes(matrix, features)[column].merged(matrix.counts).sum(axis=1)))
 
 
 def _observe(

@@ -46,6 +46,8 @@ _FEW_ERRORS = 4
 # A confusion made this often counts half in X². At full weight, one stray error in a pool that has
 # few is enough to make it stand out.
 _RARE = 5
+# Leaving out the listener who matters most raises any p a little.
+_CLEARLY_NOT_SIGNIFICANT = 2 * ALPHA
 # Statistics that differ by rounding alone are ties.
 TIE = 1e-9
 
@@ -79,6 +81,7 @@ class Chances:
 
 _dealt_memo: Memo[dict[str, Chance]] = Memo()
 _shuffled_memo: Memo[float] = Memo()
+_one_out_memo: Memo[tuple[int, float]] = Memo()
 
 
 def chance(
@@ -113,11 +116,20 @@ def chance(
     if listeners is None:
         return Chances(values, {}, [*notes, THESE_LISTENERS], affordable)
     design = listeners.sample.digest, listeners.pool.tobytes(), listeners.block.tobytes()
-    p = _shuffled_memo.get(
-        (design, seed, affordable), lambda: _by_shuffling(listeners, seed, affordable)
-    )
+    shuffles = design, seed, affordable
+    p = _shuffled_memo.get(shuffles, lambda: _by_shuffling(listeners, seed, affordable))
     values = {id: Chance(found.mean, max(found.p or 0.0, p)) for id, found in values.items()}
-    return Chances(values, {}, [*notes, *listener_notes(listeners)], affordable, by_listener=True)
+    notes += listener_notes(listeners)
+    if any((found.p or 0.0) <= ALPHA for found in values.values()):
+        part, without = _one_out_memo.get(
+            shuffles, lambda: _without_one(listeners, seed, affordable)
+        )
+        if without > _CLEARLY_NOT_SIGNIFICANT:
+            notes.append(
+                f"The difference rests on one listener: without “{listeners.names[part]}”, "
+                f"p is {show(without, 'p')} or more. Check those data."
+            )
+    return Chances(values, {}, notes, affordable, by_listener=True)
 
 
 def listener_notes(listeners: Listeners) -> list[str]:
@@ -195,6 +207,26 @@ def _by_shuffling(listeners: Listeners, seed: int, times: int) -> float:
     shuffles = listeners.shuffled(errors, np.random.default_rng(seed), times)
     as_large = sum(int((_relative_chi_square(pools) >= observed - TIE).sum()) for pools in shuffles)
     return (1 + as_large) / (1 + times)
+
+
+def _without_one(listeners: Listeners, seed: int, times: int) -> tuple[int, float]:
+    """A part of the listener who adds most to X², and p without them; 0 if too few would be left.
+
+    One odd listener stands out most in the pool with the fewest errors, and shuffling evens the
+    pools out. So where error rates differ, that listener alone can make p small.
+    """
+    errors = listeners.sample.counts * ~listeners.sample.correct
+    pooled = listeners.pooled(errors, listeners.pool)
+
+    def left_without(part: int) -> Floats:
+        progress.report()
+        own, rest = listeners.same_listener(part), pooled.copy()
+        np.subtract.at(rest, listeners.pool[own], errors[own])
+        return _relative_chi_square(rest)
+
+    part = int(np.argmin(list(map(left_without, range(len(errors))))))
+    others = listeners.without(part)
+    return part, 0.0 if others.least_p > ALPHA else _by_shuffling(others, seed, times)
 
 
 def _relative_chi_square(errors: Floats) -> Floats:

@@ -140,7 +140,8 @@ def estimate_quantity(
         return found
     sample = sample_of(listeners)
     values = np.hstack([sample.observe(quantity, cells) for cells in _whole_and_jackknifed(sample)])
-    return _widened(found, values, 1 if quantity.definition.unit == "fraction" else np.inf)
+    most = 1 if quantity.definition.unit == "fraction" else np.inf
+    return _widened(found, values, quantity.ceiling(matrix) if quantity.ceiling else most)
 
 
 def has_interval(quantity: Quantity) -> bool:

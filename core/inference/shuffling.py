@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import factorial, prod
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from misheard.core.arrays import Floats, Indices
+from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.inference.sampling import Sample, chunks, sample_of, why_not_all_trials
 from misheard.core.matrix import ConfusionMatrix
 
@@ -21,6 +23,7 @@ class Listeners:
     # Parts of one block may change places: those of one listener who is in several pools, or
     # (block 0) those of all the listeners who are in only one.
     block: Indices
+    names: NDArray[np.str_]
 
     @property
     def paired(self) -> bool:
@@ -35,6 +38,17 @@ class Listeners:
         pools = int(self.pool.max()) + 1
         alike = all(len(n) == pools and len(set(n)) == 1 for n in sizes)
         return (factorial(pools) if alike else 1) / ways
+
+    def same_listener(self, part: int) -> Bools:
+        same: Bools = (self.block == self.block[part]) & (self.block > 0)
+        same[part] = True
+        return same
+
+    def without(self, part: int) -> Self:
+        """With every part of this part's listener left out."""
+        kept = ~self.same_listener(part)
+        sample = replace(self.sample, counts=self.sample.counts[kept])
+        return type(self)(sample, self.pool[kept], self.block[kept], self.names[kept])
 
     def pooled(self, cells: Floats, pool: Indices) -> Floats:
         """Each pool's sum of the parts' cells, for assignments (…, parts)."""
@@ -66,4 +80,4 @@ def listeners_of(pools: Sequence[ConfusionMatrix]) -> Listeners | None:
     # The pools go first so that their labels hold, even those of a part that is empty.
     sample = sample_of([*pools, *parts])
     sample = replace(sample, counts=sample.counts[len(pools) :])
-    return Listeners(sample, pool, np.where(recurs, listener + 1, 0))
+    return Listeners(sample, pool, np.where(recurs, listener + 1, 0), names)

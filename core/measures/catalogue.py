@@ -35,6 +35,8 @@ class Quantity:
     # From a matrix and a seed, taking trials as independent. The measures of the registry leave
     # this out: `inference` estimates them all together.
     estimate: Callable[[ConfusionMatrix, int], Estimate | None] | None = None
+    # The most that it can be in a matrix, if not 1 for a fraction and unbounded otherwise.
+    ceiling: Callable[[ConfusionMatrix], float] | None = None
 
 
 def quantities(study: Study) -> dict[str, Quantity]:

@@ -14,6 +14,7 @@ UNKNOWN_COUNT = "it depends on a count that is unknown"
 NO_TRIALS = "the matrix is empty"
 NO_CORRECT_CELL = "no cell is marked as correct"
 NO_ERRORS = "there are no errors"
+SHARES = "the table holds percentages or proportions, so the trials are not known"
 
 _AT_ONCE = {id: record.compute for id, record in MEASURES.items() if not record.on_demand}
 _NEED_ERRORS = {"d_s", "d_r", "w_half", "h_error"}
@@ -91,7 +92,7 @@ def _measure_alike(matrices: list[ConfusionMatrix]) -> list[Measures]:
 
 def _reason(matrix: ConfusionMatrix, id: str) -> str:
     if id == "n" and matrix.is_shares:
-        return "the table holds percentages or proportions, so the trials are not known"
+        return SHARES
     if not matrix.counts.any():
         return NO_TRIALS
     if id in _NEED_CORRECT_CELLS and not matrix.correct.any():

@@ -51,7 +51,7 @@ def closest_pairs(matrix: ConfusionMatrix, method: str = "") -> ResultTable:
     ]
     columns = [
         Column("category", "Stimulus"),
-        Column("label", "and"),
+        Column("label", "Close to"),
         Column("similarity", alike.method.name, "decimal3", alike.method.meaning),
     ]
     cut = [f"These are the closest {_MOST_PAIRS:,} pairs."] * (len(rows) == _MOST_PAIRS)

@@ -124,3 +124,19 @@ def test_cells_of_percentages_are_not_tested():
     found = differing_cells([heard((1, 2)), heard((2, 1), holds="shares")])
     assert not found.differ.any()
     assert "not tested" in found.meaning
+
+
+@pytest.mark.parametrize("odd", [1, 12])
+def test_a_difference_that_rests_on_one_listener_says_so(odd):
+    """All listeners confuse alike, except the odd ones, whose first two buttons are swapped."""
+    rng, pools = np.random.default_rng(2), []
+    for rate in 0.1, 0.3:
+        rows = np.where(np.eye(8), 1 - rate, rate / 7)
+        cells = rng.multinomial(30, rows, (12, 8))
+        if rate == 0.1:
+            cells[:odd, :, :2] = cells[:odd, :, 1::-1].copy()
+        parts = (ConfusionMatrix(c, factors={"listener": f"L{k}"}) for k, c in enumerate(cells))
+        pools.append(summed(tuple(parts), str(rate)))
+    found = chance(pools)
+    assert found.delta_s.p < 0.05
+    assert any("without “L0”" in note for note in found.notes) == (odd == 1)

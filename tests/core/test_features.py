@@ -245,3 +245,11 @@ def test_features_are_drawn_across_a_numeric_factor():
     assert len(build(study, ChartSpec("features"))[0].layers) == 3
     assert len(build(study, ChartSpec("sinfa"))) == 3
     assert build(study, ChartSpec("merged", (study[0].name,)))[4].title == "place"
+
+
+def test_a_pools_transmission_stays_below_the_features_entropy():
+    cells = [[[49, 1], [1, 49]]] * 5 + [[[25, 25], [25, 25]]]
+    pool = summed(tuple(ConfusionMatrix(each, "pb", "pb") for each in cells), "pool")
+    # Two equally frequent values carry one bit.
+    found = estimate_transmission(pool, "miller-nicely")["voicing"]["transmitted"]
+    assert found.high == pytest.approx(1)

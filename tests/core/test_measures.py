@@ -178,3 +178,9 @@ def test_the_sheet_of_measures_exports_unrounded_numbers(tmp_path):
     rate = openpyxl.load_workbook(tmp_path / "sheet.xlsx").worksheets[0]["B4"]
     assert (rate.value, rate.number_format) == (pytest.approx(1324 / 4545), "0.0%")
     assert sheet.shown(1, 1) == "29.1%"
+
+
+def test_a_data_frame_keeps_its_labels():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame([[2, 8], [9, 1]], index=["p", "t"], columns=["t", "p"])
+    assert measure(ConfusionMatrix(frame)).error_rate == pytest.approx(3 / 20)

@@ -11,6 +11,7 @@ from scipy.special import log_softmax
 
 from misheard.core import ConfusionMatrix, MisheardError, Study
 from misheard.core.charts.kinds import build
+from misheard.core.charts.maps import map_plots
 from misheard.core.figure import ChartSpec
 from misheard.core.matrix import Mark
 from misheard.core.similarities.choice import choice_model
@@ -230,3 +231,9 @@ def test_the_charts():
     assert build(study, ChartSpec("similarity"))[0].values[0, 1] == similarity(NOISY)["p", "t"]
     with pytest.raises(MisheardError, match="whole number"):
         build(study, ChartSpec("map", (), {"arrows": "many"}))
+
+
+def test_arrows_never_split_a_tie():
+    matrix = ConfusionMatrix([[14, 4, 2], [2, 17, 1], [1, 1, 18]], "ptk", "ptk")
+    drawn = [len(map_plots([matrix], arrows=most)[0].layers[0].ends) for most in range(1, 7)]
+    assert drawn == [1, 1, 3, 3, 3, 6]
