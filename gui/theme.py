@@ -37,7 +37,7 @@ LIGHT = Colours(
 )
 DARK = Colours(
     window="#33373e", base="#1b1d21", stripe="#22252a", button="#454a52", line="#474d56",
-    text="#e6e8eb", muted="#adb5bf", faint="#79818c", accent="#7db4f5", selection="#294a73",
+    text="#e6e8eb", muted="#adb5bf", faint="#858d98", accent="#7db4f5", selection="#294a73",
     correct="#2c333c", warning="#ffb86b", warning_fill="#45321a",
 )
 # fmt: on

@@ -36,10 +36,11 @@ ACTIONS = (
     Action("View", 10, "&List of matrices", lambda window: window.study_list.setFocus(), "Ctrl+0"),
     Action("View", 11, "&Previous matrix", partial(_step, -1), "Ctrl+PgUp"),
     Action("View", 12, "&Next matrix", partial(_step, 1), "Ctrl+PgDown"),
-    *(Action("View/Theme", 20, name, partial(_choose_theme, name),
+    *(Action("View/Theme", 20, f"&{name}", partial(_choose_theme, name),
              checked=partial(_has_theme, name)) for name in theme.CHOICES),
     Action("Help", 0, "Help on this &panel", "misheard.gui.dialogs.manual:show_panel_page", "F1"),
-    Action("Help", 1, "&Tutorial", TUTORIAL),
+    Action("Help", 1, "&Manual", "misheard.gui.dialogs.manual:show_contents"),
+    Action("Help", 2, "&Tutorial", TUTORIAL),
     Action("Help", 10, "&About Misheard", "misheard.gui.dialogs.about:show_about"),
 )
 # fmt: on

@@ -12,9 +12,10 @@ from misheard.gui.widgets.text import TextLabel, heading
 from misheard.gui.window import Window
 
 _CITATION = (
-    f"Misheard (version {__version__}) [Computer program].\n"
-    "van Son, R. J. J. H. (1994). A method to quantify the error distribution in confusion "
-    "matrices. IFA Proceedings, 18, 41–63."
+    f"The program: Misheard (version {__version__}) [Computer program].\n"
+    "The method: van Son, R. J. J. H. (1994). A method to quantify the error distribution in "
+    "confusion matrices. IFA Proceedings, 18, 41–63.\n"
+    "Export › Copy methods paragraph gives every reference that your own analysis needs."
 )
 
 

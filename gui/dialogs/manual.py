@@ -1,6 +1,8 @@
 """The manual, inside the program: offline and searchable."""
 
-from PySide6.QtCore import Qt, QUrl
+import re
+
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QImage,
     QKeySequence,
@@ -8,65 +10,73 @@ from PySide6.QtGui import (
     QTextBlockFormat,
     QTextCursor,
     QTextDocument,
+    QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser
+from PySide6.QtWidgets import QDockWidget, QLineEdit, QTextBrowser
 
 from misheard.core import manual
+from misheard.core.text import counted
 from misheard.gui import theme
 from misheard.gui.fonts import label_font
 from misheard.gui.panels import PANELS
 from misheard.gui.widgets.cells import colour
-from misheard.gui.widgets.controls import boxed, column, splitter
+from misheard.gui.widgets.controls import Choice, boxed, column, row
 from misheard.gui.widgets.text import TextLabel
 from misheard.gui.window import Window
 
-_PICTURE_WIDTH = 660
+_WIDTH = 430
+_TYPING_MS = 250
 
 
-class ManualDialog(QDialog):
+class ManualDock(QDockWidget):
+    """Beside the panels, so that its steps can be followed while it is open."""
+
     def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Misheard manual")
-        self.resize(1000, 660)
-        self.query = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        super().__init__("Manual", window)
+        self.query = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.query.setAccessibleName("Search the manual")
-        self.titles = QListWidget()
-        self.titles.setWordWrap(True)
-        self.titles.setSpacing(2)
-        self.titles.setAccessibleName("Pages")
+        self.titles = Choice("Page of the manual")
         self.reader = _Reader()
-        self._nothing = TextLabel(muted=True)
-        self._listed: list[manual.Page] = []
-        index = boxed(column(self.query, self._nothing, self.titles))
-        layout = column(splitter({index: 1, self.reader: 3}))
-        layout.setContentsMargins(8, 8, 8, 8)
-        self.setLayout(layout)
-        self.query.textChanged.connect(self._search)
+        self._found = TextLabel(muted=True)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        layout = column(row(self.titles, self.query), self._found, self.reader)
+        layout.setContentsMargins(0, 2, 6, 0)
+        self.setWidget(boxed(layout))
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
+        window.resizeDocks([self], [_WIDTH], Qt.Orientation.Horizontal)
+        self.query.textEdited.connect(lambda: self._pause.start())
+        self._pause.timeout.connect(self._search)
         self.query.returnPressed.connect(self._find_next)
-        self.titles.currentRowChanged.connect(self._read)
+        self.titles.chosen.connect(self._read)
         self.reader.anchorClicked.connect(self._follow)
-        QShortcut(QKeySequence.StandardKey.Find, self, self.query.setFocus)
-        self._search()
+        here = Qt.ShortcutContext.WidgetWithChildrenShortcut
+        QShortcut(QKeySequence.StandardKey.Find, self, self.query.setFocus, context=here)
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self.close, context=here)
 
     def show_page(self, id: str) -> None:
         self.query.clear()
-        self.titles.setCurrentRow(list(manual.pages()).index(id))
+        self._offer(list(manual.pages().values()))
         self.show()
-        self.raise_()
-        self.activateWindow()
+        self._read(id)
+        self.reader.setFocus()
 
     def _search(self) -> None:
-        self._listed = manual.search(self.query.text())
-        self._nothing.show_text("" if self._listed else "No page has all of these words.")
-        self.titles.clear()
-        self.titles.addItems([page.title for page in self._listed])
-        self.titles.setCurrentRow(0)
+        found = manual.search(self.query.text())
+        self._offer(found)
+        if found:
+            self._read(found[0].id if self.query.text() else self.titles.key)
 
-    def _read(self, row: int) -> None:
-        if row >= 0:
-            self.reader.show_markdown(self._listed[row].text)
-            self._find_next()
+    def _offer(self, pages: list[manual.Page]) -> None:
+        self.titles.offer({page.id: page.title for page in pages})
+        is_narrowed = len(pages) < len(manual.pages())
+        found = f"Found on {counted(len(pages), 'page')}. Enter goes to the next place."
+        self._found.show_text((found if pages else "No page has these words.") * is_narrowed)
+
+    def _read(self, id: str) -> None:
+        self.titles.pick(id)
+        self.reader.show_markdown(manual.pages()[id].text)
+        self._find_next()
 
     def _find_next(self) -> None:
         for word in self.query.text().split()[:1]:
@@ -86,13 +96,17 @@ class ManualDialog(QDialog):
 class _Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
-        self.setAccessibleName("Page of the manual")
-        self.setFont(label_font(1.2))
-        self.document().setDocumentMargin(18)
+        self.setAccessibleName("Text of the manual")
+        self.setFont(label_font())
+        self.document().setDocumentMargin(12)
 
     def show_markdown(self, text: str) -> None:
-        self.setMarkdown(text)
+        # The program itself is in view, so screenshots of it would only be in the way.
+        self.setMarkdown(re.sub(r"!\[.*\]\(images/.*\)", "", text))
         scheme, block = theme.colours(), self.document().begin()
+        # Or the page would be laid out again after each change below.
+        restyling = QTextCursor(self.document())
+        restyling.beginEditBlock()
         while block.isValid():
             look = block.blockFormat()
             # The IPA font leaves room for stacked diacritics, which prose does not need.
@@ -112,7 +126,10 @@ class _Reader(QTextBrowser):
                 ruled.setBorderCollapse(True)
                 ruled.setBorderBrush(colour(scheme.line))
                 ruled.setCellPadding(4)
+                ruled.setBorder(1)
+                ruled.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 frame.setFormat(ruled)
+        restyling.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def scroll_to_heading(self, anchor: str) -> None:
@@ -127,17 +144,20 @@ class _Reader(QTextBrowser):
         if type != QTextDocument.ResourceType.ImageResource:
             return None
         image, ratio = QImage(str(manual.folder() / QUrl(name).path())), self.devicePixelRatio()
-        if image.width() > _PICTURE_WIDTH * ratio:
+        room = int((max(self.width(), _WIDTH) - 60) * ratio)
+        if image.width() > room:
             smooth = Qt.TransformationMode.SmoothTransformation
-            image = image.scaledToWidth(int(_PICTURE_WIDTH * ratio), smooth)
+            image = image.scaledToWidth(room, smooth)
         image.setDevicePixelRatio(ratio)
         return image
 
 
-def show_page(window: Window, id: str) -> ManualDialog:
-    dialog = window.findChild(ManualDialog) or ManualDialog(window)
-    dialog.show_page(id)
-    return dialog
+def show_page(window: Window, id: str) -> None:
+    (window.findChild(ManualDock) or ManualDock(window)).show_page(id)
+
+
+def show_contents(window: Window) -> None:
+    show_page(window, manual.CONTENTS)
 
 
 def show_panel_page(window: Window) -> None:

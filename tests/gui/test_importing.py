@@ -3,12 +3,13 @@
 import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTextBrowser
 
 from driving import activate, type_text
 from misheard.gui.dialogs.importing import paste_table
 from misheard.gui.dialogs.importing.dialog import ImportDialog
 from misheard.gui.dialogs.level_order import LevelOrderDialog
-from support import DATA
+from support import DATA, published
 
 
 @pytest.fixture
@@ -167,3 +168,19 @@ def test_a_log_s_labels_are_put_in_phonetic_order_and_its_conditions_can_be_orde
     dialog.down.click()
     dialog.accept()
     assert window.document.study.factors["condition"] == ("quiet", "babble")
+
+
+def test_the_tutorial_s_table_can_be_copied_from_the_manual_and_mended(window, ready):
+    window.menus.actions["Tutorial"].trigger()
+    reader = window.findChild(QTextBrowser)
+    text, cursor = reader.toPlainText(), reader.textCursor()
+    cursor.setPosition(text.index("        i"))
+    cursor.setPosition(text.index("4545") + 4, cursor.MoveMode.KeepAnchor)
+    reader.setTextCursor(cursor)
+    reader.copy()
+    paste_table(window)
+    ready().import_button.click()
+    window.show_panel("Matrix").notice.fix_button.click()
+    assert (
+        window.document.current.counts.tolist() == published("huang-1991-isolated").counts.tolist()
+    )

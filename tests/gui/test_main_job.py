@@ -25,7 +25,7 @@ from driving import (
 from misheard.core import Study, read
 from misheard.core.examples import EXAMPLES
 from misheard.gui.dialogs.about import AboutDialog
-from misheard.gui.dialogs.manual import ManualDialog
+from misheard.gui.dialogs.manual import ManualDock
 from misheard.gui.panels import PANELS
 from misheard.gui.start_page import Card
 from support import published
@@ -127,15 +127,17 @@ def test_no_two_actions_share_a_shortcut(window):
     assert len(keys) == len(set(keys))
 
 
-def test_help_opens_at_the_panel_and_is_searchable(window):
+def test_help_opens_beside_the_panel_at_its_page_and_is_searchable(window, qtbot):
     window.show_panel("Compare")
     window.menus.actions["Help on this panel"].trigger()
-    manual = window.findChild(ManualDialog)
+    manual = window.findChild(ManualDock)
     assert manual.reader.toPlainText().startswith("Comparing matrices")
-    manual.query.setText("sinfa")
-    assert "SINFA" in manual.reader.textCursor().selectedText()
-    manual.query.setText("no page says xylophone")
-    assert manual.titles.count() == 0
+    assert window.width() == 1366
+    press("Ctrl+F")
+    type_text("sinfa")
+    qtbot.waitUntil(lambda: manual.reader.textCursor().selectedText() == "SINFA")
+    type_text(" xylophone")
+    qtbot.waitUntil(lambda: manual.titles.count() == 0)
 
 
 def test_about_shows_each_published_figure_beside_ours(window, qtbot):
