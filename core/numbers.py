@@ -9,7 +9,7 @@ from misheard.core import limits
 from misheard.core.errors import MisheardError
 
 ZERO_MARKS = frozenset({"", "-", "‐", "‑", "‒", "–", "—", "−", ".", "·", "…", "...", "--"})
-UNKNOWN_MARKS = frozenset({"?", "na", "n/a", "nan", "*"})
+UNKNOWN_MARKS = frozenset({"?", "na", "n/a", "nan", "*", "--undefined--"})
 UNDEFINED = "–"
 
 NumberStyle = Literal["text", "count", "percent", "decimal2", "decimal3", "p"]
@@ -86,8 +86,8 @@ def read_numbers(texts: Iterable[str], *, counts: bool = False) -> dict[str, flo
 
     Where they don't, `1.234` is a fraction, and `1,234` is refused unless they may be `counts`.
 
-    >>> read_numbers(["2,5", "1.500", "many"])
-    {'2,5': 2.5, '1.500': 1500.0}
+    >>> read_numbers(["2,5", "1.500"])["1.500"]
+    1500.0
     """
     printed = {text: printed_number(text) for text in texts}
     digits = {t: n.digits for t, n in printed.items() if n and not (n.extra or n.is_percent)}

@@ -146,14 +146,21 @@ def _respellings(stimuli: Labels, responses: Labels) -> dict[str, str]:
 
 def _against_print(matrix: ConfusionMatrix, axis: Axis, line: int) -> str:
     return (
-        f"{('row', 'column')[axis]} {matrix.labels(axis)[line]} adds up to "
+        f"{('row', 'column')[axis]} {_cited(matrix.labels(axis)[line])} adds up to "
         f"{show(matrix.totals(axis)[line], 'count')} "
         f"(printed: {show(matrix.printed_totals(axis)[line], 'count')})"
     )
 
 
 def _cell_name(matrix: ConfusionMatrix, row: int, column: int) -> str:
-    return f"{matrix.stimuli[row]} heard as {matrix.responses[column]}"
+    return f"{_cited(matrix.stimuli[row])} heard as {_cited(matrix.responses[column])}"
+
+
+def _cited(label: str) -> str:
+    """A speech sound goes between slashes, so that the vowel ɛ isn't read as the error rate."""
+    from misheard.core.phonetics.chart import describe
+
+    return f"/{label}/" if describe(label) else label
 
 
 def _accept_total(matrix: ConfusionMatrix, axis: Axis, line: int) -> ConfusionMatrix:

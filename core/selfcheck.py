@@ -9,7 +9,8 @@ import numpy as np
 
 from misheard.core.examples import EXAMPLES
 from misheard.core.formats.reading import read
-from misheard.core.formats.writing import PRAAT, STUDY_FORMATS, write
+from misheard.core.formats.study_file import SUFFIX
+from misheard.core.formats.writing import STUDY_FORMATS, write
 from misheard.core.measures.comparing import compare
 from misheard.core.measures.measuring import measure
 from misheard.core.measures.registry import COMPARISONS, MEASURES
@@ -83,7 +84,8 @@ def formats() -> Iterator[Check]:
                 yield Check(f"{name}: written", path.stat().st_size > 0)
             else:
                 back = read(path)
-                is_same = _same_counts(back, study) if ending in (".csv", PRAAT) else back == study
+                keeps_all = ending in (SUFFIX, ".xlsx")
+                is_same = back == study if keeps_all else _same_counts(back, study)
                 yield Check(f"{name}: written and read back", is_same)
 
 

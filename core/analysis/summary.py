@@ -42,7 +42,9 @@ def measure_sheet(
     rows: list[list[Value]] = []
     for record in records:
         value = observed[record.id]
-        meaning = record.meaning if value is not None else _why(observed.undefined[record.id])
+        meaning = record.meaning + ", in bits" * (record.unit == "bits")
+        if value is None:
+            meaning = _why(observed.undefined[record.id])
         corrected = [] if estimates is None else _corrected(record, estimates)
         if estimates is not None and record.id in estimates.cautions:
             meaning = f"{estimates.cautions[record.id]}: {meaning}"

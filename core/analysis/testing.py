@@ -6,7 +6,7 @@ import numpy as np
 
 from misheard.core.analysis.choices import Analysis
 from misheard.core.errors import MisheardError
-from misheard.core.inference.contrasts import contrasts
+from misheard.core.inference.contrasts import Contrasts, contrasts
 from misheard.core.inference.correlation import Correlation, correlation
 from misheard.core.inference.estimates import DISPERSIONS
 from misheard.core.inference.findings import (
@@ -39,7 +39,7 @@ def study_findings(analysis: Analysis) -> tuple[list[Finding], list[str]]:
     for quantity in tracked(analysis.quantities):
         try:
             for split in analysis.groups if analysis.across else ():
-                findings += _between_conditions(analysis, quantity, split)
+                findings += _condition_findings(analysis, quantity, split)
             if quantity.definition.id in DISPERSIONS and (
                 found := against_error_rate(analysis, quantity)
             ):
@@ -82,21 +82,22 @@ def against_error_rate(analysis: Analysis, quantity: Quantity) -> Correlation | 
     return correlation(quantity, parts, rates, observed=analysis.observed, seed=analysis.seed)
 
 
-def _between_conditions(analysis: Analysis, quantity: Quantity, split: str) -> list[Finding]:
-    groups = analysis.groups[split]
-    among = f"{analysis.split} {split}" if split else ""
-    if len(groups) < 2 and split:
-        return []
-    matrices = [matrix for members in groups.values() for matrix in members]
-    tests = contrasts(
-        matrices,
+def between_conditions(analysis: Analysis, quantity: Quantity, split: str) -> Contrasts:
+    return contrasts(
+        [matrix for members in analysis.groups[split].values() for matrix in members],
         quantity,
         analysis.across,
         analysis.units,
         observed=analysis.observed,
         seed=analysis.seed,
     )
-    findings = contrast_findings(tests, among)
+
+
+def _condition_findings(analysis: Analysis, quantity: Quantity, split: str) -> list[Finding]:
+    if len(analysis.groups[split]) < 2 and split:
+        return []
+    among = f"{analysis.split} {split}" if split else ""
+    findings = contrast_findings(between_conditions(analysis, quantity, split), among)
     if found := trend(analysis, quantity, split):
         findings.append(correlation_finding(found, analysis.across, analysis.units, among))
     return findings

@@ -23,7 +23,7 @@ _MEANING = (
     "mean cost if each response were taken for its least risky reading."
 )
 _MOST_NOTES = 4
-_CONFUSION = Column("stimulus", "Stimulus"), Column("response", "Heard as")
+_CONFUSION = Column("stimulus", "Stimulus"), Column("response", "Response")
 _COST_EACH = Column("cost_each", "Cost each", "count")
 LOWEST_COST = Column(
     "lowest_mean_cost",

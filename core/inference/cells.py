@@ -49,8 +49,8 @@ def differing_cells(pair: Sequence[ConfusionMatrix], seed: int = DEFAULT_SEED) -
     if listeners is not None:
         p = np.maximum(p, _by_shuffling(listeners, seed))
     allowed = counted(int(np.isfinite(p).sum()), "cell")
-    allowed += " and for listeners" if listeners else ""
-    return CellTests(sample.unsorted(p), f"p ≤ {ALPHA}, allowing for {allowed}")
+    allowed += ", allowing for listeners" if listeners else ""
+    return CellTests(sample.unsorted(p), f"p ≤ {ALPHA}, Holm-adjusted over {allowed}")
 
 
 def _fisher_holm(counts: Floats, trials: Floats) -> Floats:

@@ -34,7 +34,7 @@ EXPLANATION = marked(
     "whatever the error rates. A small p says that the confusions really differ."
 )
 ONE_DEAL = "the errors can be dealt out in only one way"
-THESE_LISTENERS = "p concerns these listeners only: there are no data on how listeners differ."
+THESE_LISTENERS = "p concerns these listeners or speakers only, not others like them."
 
 # Large comparisons get fewer deals, so that none takes more than a few seconds.
 _MOST_CELLS_DEALT = 100_000_000
@@ -109,7 +109,8 @@ def chance(
     sample, alphas = sample_of(given), comparison.weights
     key = sample.digest, alphas.tobytes(), seed, affordable
     values = _dealt_memo.get(key, lambda: _by_dealing(sample, alphas, seed, affordable))
-    notes = [f"These large matrices got only {affordable:,} deals."] if affordable < deals else []
+    cut = f"With so many cells, p is from only {affordable:,} random redistributions of the errors."
+    notes = [cut] if affordable < deals else []
     if any(found.p is None for found in values.values()):
         return Chances(values, dict.fromkeys(TESTED, ONE_DEAL), notes, affordable)
     listeners = listeners_of(given)

@@ -17,6 +17,7 @@ from misheard.core.inference.sampling import (
 )
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.catalogue import Quantity
+from misheard.core.measures.registry import MEASURES
 
 THINNINGS = 11
 
@@ -24,7 +25,7 @@ Matching = Literal["", "trials", "errors"]
 # From each group's sizes (thinnings, listeners) to the sizes that they are to be cut to.
 Targets = Callable[[Sequence[Counts]], Sequence[Counts]]
 
-_OF_THE_ERRORS = ("d_s", "d_r", "w_half", "h_error")
+_OF_THE_ERRORS = {id for id, record in MEASURES.items() if record.needs == "errors"}
 _CELLS_AT_A_TIME = 250_000
 
 

@@ -17,8 +17,6 @@ NO_ERRORS = "there are no errors"
 SHARES = "the table holds percentages or proportions, so the trials are not known"
 
 _AT_ONCE = {id: record.compute for id, record in MEASURES.items() if not record.on_demand}
-_NEED_ERRORS = {"d_s", "d_r", "w_half", "h_error"}
-_NEED_CORRECT_CELLS = {*_NEED_ERRORS, "error_rate", "h_epsilon", "h_correct"}
 # Stacks of about this many cells stay in the processor's cache.
 _CELLS_AT_A_TIME = 32_768
 
@@ -95,9 +93,10 @@ def _reason(matrix: ConfusionMatrix, id: str) -> str:
         return SHARES
     if not matrix.counts.any():
         return NO_TRIALS
-    if id in _NEED_CORRECT_CELLS and not matrix.correct.any():
+    needs = MEASURES[id].needs
+    if needs and not matrix.correct.any():
         return NO_CORRECT_CELL
-    if id in _NEED_ERRORS and not matrix.counts[~matrix.correct].any():
+    if needs == "errors" and not matrix.counts[~matrix.correct].any():
         return NO_ERRORS
     if id == "h_correct" and not matrix.counts[matrix.correct].any():
         return "there are no correct responses"
@@ -105,4 +104,6 @@ def _reason(matrix: ConfusionMatrix, id: str) -> str:
         return UNKNOWN_COUNT
     if id == "relative_transmitted":
         return "there is only one stimulus, so there is nothing to transmit"
-    return "it is too large to compute: there are several correct responses and very few errors"
+    if id in ("d_s", "d_r"):
+        return "it is too large to compute: there are several correct responses and very few errors"
+    return "its formula has no value for these counts"

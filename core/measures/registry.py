@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from misheard.core.arrays import Floats
 from misheard.core.measures import dispersion
@@ -17,6 +17,8 @@ VAN_SON = "van Son (1994)"
 MILLER_NICELY = "Miller and Nicely (1955)"
 
 On = TypeVar("On", Stack, Difference)
+# What a matrix must have, besides trials. One that has errors has correct cells too.
+Needs = Literal["", "correct cells", "errors"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Measure(Definition, Generic[On]):
     compute: Callable[[On], Floats]
     # Left out of `measure`'s first pass because it is slow.
     on_demand: bool = False
+    # Gives the reason when it is undefined. Tests on a measure of the errors match their numbers.
+    needs: Needs = ""
 
 
 def _record(
@@ -60,9 +64,10 @@ def _record(
     reference: str = VAN_SON,
     compute: Callable[[On], Floats] | None = None,
     on_demand: bool = False,
+    needs: Needs = "",
 ) -> Measure[On]:
     words = marked(symbol), name, unit, style, marked(meaning), marked(formula), reference
-    return Measure(id, *words, compute or attrgetter(id), on_demand)
+    return Measure(id, *words, compute or attrgetter(id), on_demand, needs)
 
 
 # fmt: off
@@ -70,11 +75,13 @@ _OF_ONE: tuple[Measure[Stack], ...] = (
     _record("n", "N", "trials", "all trials in the matrix",
             "N = the sum of all cells", unit="trials", style="count", compute=attrgetter("total")),
     _record("error_rate", "ε", "error rate", "share of the responses that are wrong",
-            "ε = errors / N", unit="fraction", style="percent"),
+            "ε = errors / N", unit="fraction", style="percent", needs="correct cells"),
     _record("d_s", "d_s", "dispersion per stimulus", "effective error categories per stimulus",
-            "d_s = 2^((G − H_ε) / ε)", unit="categories", style="decimal2", compute=dispersion.d_s),
+            "d_s = 2^((G − H_ε) / ε)", unit="categories", style="decimal2", compute=dispersion.d_s,
+            needs="errors"),
     _record("d_r", "d_r", "dispersion per response", "effective error categories per response",
-            "d_r = 2^((L − H_ε) / ε)", unit="categories", style="decimal2", compute=dispersion.d_r),
+            "d_r = 2^((L − H_ε) / ε)", unit="categories", style="decimal2", compute=dispersion.d_r,
+            needs="errors"),
     _record("transmitted", "T", "transmitted information", "information that gets through",
             "T = H_Stim + H_Resp − H_CM", reference=MILLER_NICELY),
     _record("relative_transmitted", "T/H_Stim", "relative transmission",
@@ -87,7 +94,8 @@ _OF_ONE: tuple[Measure[Stack], ...] = (
     _record("w_half", "W_{0.5}", "half-width of the errors",
             "fewest cells that hold half the errors",
             "Count the error cells from the largest down, the last one fractionally.",
-            unit="cells", style="decimal2", compute=dispersion.w_half, on_demand=True),
+            unit="cells", style="decimal2", compute=dispersion.w_half, on_demand=True,
+            needs="errors"),
     _record("h_stim", "H_Stim", "stimulus entropy", "variety of the stimuli",
             "H_Stim = −Σ p·log₂ p over the row sums. 2^H is the effective number of stimuli."),
     _record("h_resp", "H_Resp", "response entropy", "variety of the responses",
@@ -95,12 +103,12 @@ _OF_ONE: tuple[Measure[Stack], ...] = (
     _record("h_cm", "H_CM", "matrix entropy", "variety of the stimulus–response pairs",
             "H_CM = −Σ p·log₂ p over all cells. 2^H is the effective number of cells."),
     _record("h_epsilon", "H_ε", "entropy of the error rate", "doubt whether a response is right",
-            "H_ε = −ε·log₂ ε − (1 − ε)·log₂(1 − ε)"),
+            "H_ε = −ε·log₂ ε − (1 − ε)·log₂(1 − ε)", needs="correct cells"),
     _record("h_correct", "H_Correct", "entropy of the correct cells",
             "variety of the right answers",
-            "H_Correct = −Σ p·log₂ p over the correct cells alone"),
+            "H_Correct = −Σ p·log₂ p over the correct cells alone", needs="correct cells"),
     _record("h_error", "H_Error", "entropy of the error cells", "variety of the errors",
-            "H_Error = −Σ p·log₂ p over the error cells alone"),
+            "H_Error = −Σ p·log₂ p over the error cells alone", needs="errors"),
 )
 
 _POOLED = "A prime marks the pooled matrix, and H_α is the entropy of the weights."

@@ -43,7 +43,7 @@ def test_swapped_digits_are_found_and_mended_only_on_request():
     typed = mistyped(HUANG, (2, 3, 123))
     [problem] = problems(typed)
     assert problem.cell == (2, 3)
-    assert "e heard as ɛ were 132 instead of 123" in problem.message
+    assert "/e/ heard as /ɛ/ were 132 instead of 123" in problem.message
     assert typed.counts[2, 3] == 123
     assert problem.fix(typed) == with_totals(HUANG)
 
@@ -60,7 +60,7 @@ def test_two_typos_are_told_apart_only_by_their_size():
     assert len(mends(mistyped(HUANG, (0, 1, 10), (3, 4, 234)))) == 2
     [problem] = problems(mistyped(HUANG, (0, 1, 101), (3, 4, 244)))
     assert problem.fix is None
-    assert "row i adds up to 861 (printed: 860)" in problem.message
+    assert "row /i/ adds up to 861 (printed: 860)" in problem.message
 
 
 def test_no_negative_count_is_offered():
