@@ -58,7 +58,7 @@ def export_again(window: Window) -> None:
     if not paths and not figures:
         raise MisheardError(
             "Nothing has been exported from this study yet. Once you have exported a workbook, a "
-            "report or a saved figure, Export again brings it up to date."
+            "report or a figure, Export again brings it up to date."
         )
     if edited := [path for path in paths if log.was_edited(path)]:
         answer = ask(

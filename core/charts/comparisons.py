@@ -1,14 +1,16 @@
 """Charts that set matrices side by side: their d, their δ, and where their errors differ."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from misheard.core.alignment import align
 from misheard.core.arrays import ratio
-from misheard.core.charts.kinds import ChartKind
+from misheard.core.charts.kinds import ChartKind, shown_matrices
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Chart, Heatmap, Plot, Scale, Series
 from misheard.core.errors import MisheardError
-from misheard.core.figure import ChartSpec
+from misheard.core.figure import CellNumbers, ChartSpec
 from misheard.core.inference.cells import differing_cells
 from misheard.core.inference.chance import TESTED
 from misheard.core.inference.estimates import estimate
@@ -22,10 +24,24 @@ from misheard.core.progress import tracked
 from misheard.core.study import Study
 
 _MOST_BARS = 40
+_MOST_HEATMAPS = 24
 _MOST_PAIRS_AS_BARS = 6
+_LIKE_TRIALS = 0.9
 
 _OBSERVED = {"observed": "true leaves out the corrected values, intervals and tests"}
+_ACROSS = {"across": "a factor, to take a pool for each of its levels"}
+_AMONG = {"among": "errors compares shares of each row's errors, not of its trials"}
 _WEIGHTS = {"weights": "equal or trials, if not the study's own choice"}
+
+
+def comparable_numbers(charts: Sequence[Chart]) -> CellNumbers:
+    """Counts can't be compared between heatmaps that have very different numbers of trials."""
+    trials = [
+        float(np.nansum(chart.numbers))
+        for chart in charts
+        if isinstance(chart, Heatmap) and chart.has_totals and chart.numbers is not None
+    ]
+    return "percentages" if trials and min(trials) < _LIKE_TRIALS * max(trials) else "counts"
 
 
 def difference_chart(pairs: Pairs) -> Chart:
@@ -49,7 +65,7 @@ def difference_chart(pairs: Pairs) -> Chart:
 
 
 def _dispersion(study: Study, spec: ChartSpec) -> list[Chart]:
-    matrices = study.named(spec.matrices)
+    matrices = shown_matrices(study, spec)
     if len(matrices) > _MOST_BARS:
         raise MisheardError(
             f"This chart has room for {_MOST_BARS} matrices. Select fewer, or chart them by "
@@ -77,7 +93,7 @@ def _dispersion(study: Study, spec: ChartSpec) -> list[Chart]:
 
 
 def _difference(study: Study, spec: ChartSpec) -> list[Chart]:
-    pairs = compare_pairs(study.named(spec.matrices), _weights(study, spec), _seed(study, spec))
+    pairs = compare_pairs(shown_matrices(study, spec), _weights(study, spec), _seed(study, spec))
     return [difference_chart(pairs)]
 
 
@@ -101,13 +117,20 @@ def _difference_triangle(pairs: Pairs) -> Heatmap:
 
 
 def _error_difference(study: Study, spec: ChartSpec) -> list[Chart]:
-    pair = study.named(spec.matrices)
+    pair = shown_matrices(study, spec)
     if len(pair) != 2:
         raise MisheardError(f"This chart compares exactly two matrices, not {len(pair)}.")
     aligned = align(pair)
-    first, second = ratio(aligned.counts, aligned.counts.sum(axis=-1, keepdims=True))
+    among = spec.options.get("among", "trials")
+    if among not in ("trials", "errors"):
+        raise MisheardError(f"Shares are among “trials” or “errors”, not “{among}”.")
+    counts = aligned.counts if among == "trials" else np.where(aligned.correct, 0, aligned.counts)
+    first, second = ratio(counts, counts.sum(axis=-1, keepdims=True))
     change = np.where(aligned.correct, np.nan, 100 * (second - first))
-    seed = _seed(study, spec)
+    # Shaded as printed, so that no cell is tinted and yet blank.
+    change = change.round(1 if np.nan_to_num(np.abs(change)).max() < 10 else 0)
+    # The tests concern shares of the trials.
+    seed = _seed(study, spec) if among == "trials" else None
     tests = None if seed is None else differing_cells(pair, seed)
     return [
         Heatmap(
@@ -116,17 +139,26 @@ def _error_difference(study: Study, spec: ChartSpec) -> list[Chart]:
             aligned.responses,
             title=f"{pair[1].name} minus {pair[0].name}",
             scale="diverging",
-            scale_title="Percentage points",
+            scale_title="Percentage points" + " of the row's errors" * (among == "errors"),
             scale_style="count",
-            numbers=change.round(1 if np.nan_to_num(np.abs(change)).max() < 10 else 0),
+            numbers=change,
             flagged=None if tests is None else tests.differ,
             flag_meaning="" if tests is None else tests.meaning,
         )
     ]
 
 
+def _side_by_side(study: Study, spec: ChartSpec) -> list[Chart]:
+    """On the same labels in the same order, so that a cell is in one place throughout."""
+    aligned = align(shown_matrices(study, spec, _MOST_HEATMAPS))
+    return [
+        heatmap(aligned.combined(counts, matrix.name))
+        for counts, matrix in zip(aligned.counts, aligned.matrices, strict=True)
+    ]
+
+
 def _pooled(study: Study, spec: ChartSpec) -> list[Chart]:
-    return [heatmap(compare(study.named(spec.matrices), _weights(study, spec)).pooled)]
+    return [heatmap(compare(shown_matrices(study, spec), _weights(study, spec)).pooled)]
 
 
 def _p_labels(pairs: Pairs) -> list[list[str]]:
@@ -149,11 +181,13 @@ def _seed(study: Study, spec: ChartSpec) -> int | None:
     return None if spec.options.get("observed") in (True, "true") else study.seed
 
 
+# fmt: off
 KINDS = (
-    ChartKind("dispersion", "Error rate and d of each matrix", _dispersion, _OBSERVED),
-    ChartKind("difference", "δ between every pair", _difference, _WEIGHTS | _OBSERVED),
-    ChartKind(
-        "error-difference", "Where two matrices' errors differ", _error_difference, _OBSERVED
-    ),
-    ChartKind("pooled", "Heatmap of the pooled matrix", _pooled, _WEIGHTS),
+    ChartKind("side-by-side", "Heatmaps side by side", _side_by_side, _ACROSS),
+    ChartKind("dispersion", "Error rate and d of each matrix", _dispersion, _ACROSS | _OBSERVED),
+    ChartKind("difference", "δ between every pair", _difference, _ACROSS | _WEIGHTS | _OBSERVED),
+    ChartKind("error-difference", "Where two matrices' errors differ", _error_difference,
+              _ACROSS | _AMONG | _OBSERVED),
+    ChartKind("pooled", "Heatmap of the pooled matrix", _pooled, _ACROSS | _WEIGHTS),
 )
+# fmt: on

@@ -10,27 +10,16 @@ if TYPE_CHECKING:
 
 
 def _export_heatmaps(window: "Window") -> None:
-    from misheard.gui.charts.exporting import export_chart, new_figure
+    from misheard.gui.charts.exporting import export_chart, figure_of
 
     document = window.document
-    export_chart(window, document, new_figure(ChartSpec("heatmap", document.selected)))
-
-
-def _export_all(window: "Window") -> None:
-    from misheard.gui.charts.exporting import export_all
-
-    export_all(window, window.document)
-
-
-def _has_figures(window: "Window") -> bool:
-    return bool(window.document.study.figures)
+    figure = figure_of(document.study, ChartSpec("heatmap", document.selected))
+    export_chart(window, document, figure)
 
 
 # fmt: off
 ACTIONS = (
     Action("File/Export", 34, "Selected matrices as a &figure…", _export_heatmaps,
            enabled=has_matrices, tip="A heatmap of each, as the panels of one figure"),
-    Action("File/Export", 35, "All fi&gures", _export_all, enabled=_has_figures,
-           tip="Write each of the study's figures to where it last went"),
 )
 # fmt: on

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QWidget
 
 from misheard.core.arrays import Bools
+from misheard.core.charts.comparisons import comparable_numbers
 from misheard.core.charts.model import Chart, Heatmap
 from misheard.core.errors import MisheardError
 from misheard.core.figure import FigureStyle
@@ -70,6 +71,8 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, parent: QWidget | None = None) -> None:
         self._charts: Sequence[Chart] = ()
         self._message = ""
+        # For the charts that are shown next, as in `FigureStyle`.
+        self.shade_max: float | None = None
         self._page: Page | None = None
         # What the picture was last drawn for. It is drawn again only when it is next painted.
         self._drawn_for: object = None
@@ -279,6 +282,8 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
                 font_size=em,
                 legend="right" if count == 1 and width > height + 3 * em else "below",
                 lettered_panels=False,
+                cell_numbers=comparable_numbers(self._charts[:count]),
+                shade_max=self.shade_max,
             )
             try:
                 return lay_out(self._charts[:count], Look(style, paper.rgba(), ink.rgba()))

@@ -9,9 +9,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from misheard.core.charts.kinds import kind_of
+from misheard.core.charts.comparisons import comparable_numbers
+from misheard.core.charts.kinds import build, kind_of
 from misheard.core.charts.matrices import one_for_each_panel
+from misheard.core.charts.model import Chart
 from misheard.core.figure import FORMATS, ChartSpec, Export, Figure, FigureStyle, into_folder
+from misheard.core.study import Study
 from misheard.core.text import compact, counted, listing
 from misheard.gui import settings
 from misheard.gui.charts.export_dialog import ExportDialog
@@ -19,6 +22,7 @@ from misheard.gui.charts.figures import charts_of, draw, write_figure, write_fig
 from misheard.gui.charts.files import bitmap, encode
 from misheard.gui.document import Document
 from misheard.gui.jobs import wait_for
+from misheard.gui.widgets.acts import window_of
 from misheard.gui.widgets.files import ask_folder, ask_save_path
 
 _HABITS, _WRITTEN = "figures/habits", "figures/written"
@@ -26,7 +30,7 @@ _MOST_WRITTEN = 1000
 _CLIPBOARD_DPI = 400
 
 
-def new_figure(spec: ChartSpec) -> Figure:
+def new_figure(spec: ChartSpec, charts: Sequence[Chart] = ()) -> Figure:
     """In the size, type, palette and format of the user's last export."""
     try:
         style, export = msgspec.json.decode(
@@ -35,9 +39,16 @@ def new_figure(spec: ChartSpec) -> Figure:
     except msgspec.DecodeError:
         style, export = FigureStyle(), Export()
     name = kind_of(spec.kind).title.removesuffix(" of each matrix")
-    if len(spec.matrices) == 1:
-        name += f" ({spec.matrices[0]})"
+    if len(spec.matrices) in (1, 2):
+        name += f" ({listing(spec.matrices)})"
+    style = replace(style, cell_numbers=comparable_numbers(charts))
     return Figure(compact(name), one_for_each_panel(spec), style, export)
+
+
+def figure_of(study: Study, spec: ChartSpec) -> Figure:
+    """Like `new_figure`, for a chart that is not in view. Only heatmaps are quick to build."""
+    is_of_each = one_for_each_panel(spec) != (spec,)
+    return new_figure(spec, build(study, spec) if is_of_each else ())
 
 
 def own_path(figure: Figure) -> Path | None:
@@ -69,12 +80,23 @@ def copy_figure(parent: QWidget, document: Document, figure: Figure) -> None:
 
 
 def export_chart(parent: QWidget, document: Document, figure: Figure) -> None:
-    """A chart that the study does not keep: ask how, and then where."""
+    """Ask how, and then where. The study keeps the figure, so that Export again rewrites it."""
     dialog = ExportDialog(parent, document.study, figure)
-    accepted = dialog.exec()
+    answer = dialog.exec()
     dialog.deleteLater()
-    if accepted:
-        _write(parent, document, dialog.figure)
+    if answer == ExportDialog.ELABORATE:
+        document.add("Add figure", dialog.figure)
+        window_of(parent).show_panel("Figures").setFocus()
+    elif answer and (written := _write(parent, document, dialog.figure)):
+        document.edit("Export figure", lambda study: _keeping(study, written))
+
+
+def _keeping(study: Study, written: Figure) -> Study:
+    """With the figure under its file's name, or in the place of the one that had that file."""
+    for old in study.figures:
+        if old.export.path == written.export.path:
+            return study.update(replace(written, name=old.name))
+    return study.add(replace(written, name=Path(written.export.path).stem))
 
 
 def export_figure(parent: QWidget, document: Document, figure: Figure) -> None:

@@ -82,12 +82,15 @@ class Form(QWidget):
         self._adopt(field, box, lambda value: box.pick(str(value)))
         return box
 
-    def tick(self, field: str, name: str, tip: str = "") -> QCheckBox:
+    def tick(
+        self, field: str, name: str, tip: str = "", values: tuple[object, object] = (False, True)
+    ) -> QCheckBox:
+        """`values` are the field's when it is unticked and ticked."""
         box = QCheckBox(name)
         box.setAccessibleName(name)
         box.setToolTip(rich(tip))
-        box.toggled.connect(lambda ticked: self._set(field, ticked))
-        self._adopt(field, box, box.setChecked)
+        box.toggled.connect(lambda ticked: self._set(field, values[ticked]))
+        self._adopt(field, box, lambda value: box.setChecked(value == values[1]))
         return box
 
     def _bind_number(self, field: str, control: QWidget, line: QLineEdit, optional: bool) -> None:
@@ -137,8 +140,15 @@ def add_size(form: Form) -> None:
 
 
 def add_palette(form: Form) -> None:
-    palettes = {"colour": "Colour (colour-blind safe)", "greyscale": "Greyscale"}
-    form.add("Palette", form.choice("palette", "Palette", palettes))
+    tip = "Otherwise the colours are safe for colour-blind readers"
+    form.add("", form.tick("palette", "Greyscale", tip, values=("colour", "greyscale")))
+
+
+def add_numbers(form: Form) -> Choice:
+    numbers = {"counts": "Counts", "percentages": "Percentages of the row", "none": "None"}
+    choice = form.choice("cell_numbers", "Numbers in the cells", numbers)
+    form.add("Numbers", choice)
+    return choice
 
 
 class ExportForm(Form):

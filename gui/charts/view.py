@@ -62,7 +62,7 @@ class ChartView(ResultFrame[_Built]):
         exporting.export_chart(self, self._document, self._figure())
 
     def _figure(self) -> Figure:
-        return exporting.new_figure(self.spec)
+        return exporting.new_figure(self.spec, self.canvas.charts)
 
     def _keep(self) -> None:
         if self._document.add("Add figure", self._figure()):

@@ -18,7 +18,7 @@ from misheard.gui.document import Document
 from misheard.gui.panels.panel import Panel
 from misheard.gui.widgets.controls import STRETCH, Choice, column, row, splitter, tabs
 from misheard.gui.widgets.results import ResultView
-from misheard.gui.widgets.scope import Scope
+from misheard.gui.widgets.scope import Scope, headed_by_factor
 
 Matrices = Sequence[ConfusionMatrix]
 
@@ -53,11 +53,10 @@ class MapPanel(Panel):
         halves = splitter({self.charts: 3, self.tables: 2})
         halves.setCollapsible(1, True)
         self.set_content(column(controls, halves))
-        self.setFocusProxy(self.method)
-        self.scope.chosen.connect(self.invalidate)
+        self.main_control = self.method
         self.method.chosen.connect(self.invalidate)
-        self.arrows.valueChanged.connect(self.invalidate)
         self.charts.currentChanged.connect(lambda index: self.arrows.setEnabled(index == 0))
+        self.arrows.valueChanged.connect(self.invalidate)
 
     def refresh(self) -> None:
         self.require_matrix()
@@ -69,7 +68,7 @@ class MapPanel(Panel):
 
         def table(title: str) -> ResultTable:
             shown = shown_matrices(study, spec)
-            return _TABLES[title](shown, method or default_method(shown))
+            return headed_by_factor(_TABLES[title](shown, method or default_method(shown)), spec)
 
         for title, results in self.results.items():
             results.compute(partial(table, title), inputs=(study, spec, method))

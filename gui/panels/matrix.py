@@ -44,7 +44,7 @@ class MatrixPanel(Panel):
         whole = splitter({upper: 1, self.measures: 0}, vertical=True)
         whole.setSizes([10_000, self.measures.preferred_height()])
         self.set_content(column(whole))
-        self.setFocusProxy(self.grid)
+        self.main_control = self.grid
 
         self.numbers.chosen.connect(self.invalidate)
         self.printed.clicked.connect(self._show_printed)

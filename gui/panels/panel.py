@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from misheard.core.errors import MisheardError
@@ -33,6 +33,8 @@ class Panel(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
+        # Gets the focus that the panel is given. A focus proxy would make Tab skip controls.
+        self.main_control: QWidget = self
         self._is_behind = True
         self._message = TextLabel(muted=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -92,6 +94,12 @@ class Panel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_behind:
             self.invalidate()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.lacks:
+            self.focusNextChild()
+        else:
+            self.main_control.setFocus()
 
     def _show_need(self, message: str, offers: Entries) -> None:
         self._message.show_text(message)

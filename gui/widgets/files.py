@@ -36,6 +36,7 @@ def ask_save_path(
     memory = f"ending/{''.join(kinds)}"
     suffix = next(end for end in (prefer, settings.recall(memory), *kinds) if end in kinds)
     dialog = _dialog(parent, title)
+    dialog.setDirectory(settings.recall("written_folder") or dialog.directory().path())
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     dialog.selectNameFilter(next(text for text, ending in filters.items() if ending == suffix))
@@ -46,6 +47,7 @@ def ask_save_path(
         name = name.stem
     dialog.selectFile(re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name) + suffix)
     for path in _answer(dialog):
+        settings.remember("written_folder", str(path.parent))
         if path.suffix.lower() not in map(str.lower, kinds):
             # As in "SNR 0.5". The dialog has not asked about this name, so never replace a file.
             return _unused(path.with_name(f"{path.name}.{dialog.defaultSuffix()}"))

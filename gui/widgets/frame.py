@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -62,7 +63,7 @@ class ResultFrame(QWidget, Generic[T]):
         self._begun: object = None
         self._has_draft = False
         self._buttons: list[QPushButton] = []
-        self._outlets = row()
+        self._choices, self._outlets = row(), row()
         self._progress = JobBar(self.runner, "Computing")
         self.runner.busy_changed.disconnect(self._progress.setVisible)
         self._progress.cancelled.connect(self._show_cancelled)
@@ -77,9 +78,10 @@ class ResultFrame(QWidget, Generic[T]):
         layers = QGridLayout()
         layers.addLayout(body, 0, 0)
         layers.addWidget(self._progress, 0, 0, Qt.AlignmentFlag.AlignCenter)
-        footer = row(self.notes, STRETCH, self._outlets)
-        footer.setStretch(0, 1000)
-        footer.setAlignment(self._outlets, Qt.AlignmentFlag.AlignTop)
+        footer = row(self._choices, self.notes, STRETCH, self._outlets)
+        footer.setStretch(1, 1000)
+        for controls in (self._choices, self._outlets):
+            footer.setAlignment(controls, Qt.AlignmentFlag.AlignTop)
         layout = column(layers, footer)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -102,14 +104,20 @@ class ResultFrame(QWidget, Generic[T]):
     def export(self) -> None:
         raise NotImplementedError
 
-    def add_button(self, text: str, act: Act, tip: str, place: int = -1) -> QPushButton:
+    def add_button(self, text: str, act: Act, tip: str) -> QPushButton:
         """It is on only while a finished result is in view."""
         pushed = button(text, guarded(self, act), tip)
         pushed.setAccessibleName(f"{text.removesuffix('…')}: {self._name}")
         pushed.setEnabled(self.is_ready)
         self._buttons.append(pushed)
-        self._outlets.insertWidget(place, pushed)
+        self._outlets.addWidget(pushed)
         return pushed
+
+    def add_choice(self, control: QWidget, caption: str = "") -> None:
+        """A control that concerns this result alone."""
+        self._choices.addLayout(row(caption, control) if caption else row(control))
+        for first, second in pairwise([control, *self._buttons]):
+            self.setTabOrder(first, second)
 
     def compute(
         self,

@@ -24,7 +24,7 @@ class Multiplier(QWidget):
         self.factor = _Factor(prefix="× ", minimum=0, maximum=1000, value=3)
         self.factor.setAccessibleName("Multiply the cost by")
         self.button = button(verb, lambda: self.applied.emit(self.factor.value()))
-        layout = row(self.about, self.factor, self.button)
+        layout = row(self.about, "Cost", self.factor, self.button)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 

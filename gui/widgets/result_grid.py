@@ -176,7 +176,7 @@ class _Model(QAbstractTableModel):
         return False
 
     def is_interval(self, place: int) -> bool:
-        return self._sources[place].stop - self._sources[place].start > 1
+        return len(self.table.columns[self._sources[place]]) > 1
 
     def shown(self, row: int, place: int) -> str:
         source = self._sources[place]

@@ -181,6 +181,12 @@ def test_the_loop_of_training_raising_a_cost_and_comparing(window, qtbot):
     about = panel.confusions.multiplier.about.marked_text
     assert about == f"ɑ heard as ʌ: {after:.0f} errors (was {before:.0f})"
     assert len(window.document.study) == 5
+    assert values(panel.models, "errors_before")[:2] == [335, 558]
+    # Maximum likelihood ignores costs, so at the new costs it is no worse than it was.
+    assert values(panel.models, "total_cost_before")[0] == values(panel.models, "total_cost")[0]
+    assert panel.confusions.chart.canvas.shade_max == 50  # For the 68 of 152 at first.
+    (chosen,) = panel.confusions.list.view.chosen_rows()
+    assert panel.confusions.list.table.rows[chosen][:2] == ["ɑ", "ʌ"]
 
     window.document.undo_stack.setIndex(1)
     assert panel.confusions.matrix == matrix

@@ -57,7 +57,7 @@ def test_export_again_rewrites_the_workbook_report_and_figures(
 ):
     window.document.add("Add figure", Figure("heat", (ChartSpec("heatmap"),)))
     monkeypatch.setattr("misheard.gui.charts.exporting.ask_folder", lambda *_: tmp_path)
-    choose("All figures")
+    window.show_panel("Figures").export_all_button.click()
     (tmp_path / "heat.pdf").write_text("out of date")
     choose("Excel workbook…", tmp_path / "old.xlsx")
     choose("Excel workbook…", tmp_path / "huang.xlsx")

@@ -128,7 +128,7 @@ def test_a_chart_is_exported_from_its_dialog_and_the_choices_are_remembered(
 
     def fill():
         dialog = QApplication.activeModalWidget()
-        choose(dialog.style_form.controls["palette"], "greyscale")
+        dialog.style_form.controls["palette"].click()
         enter(dialog.style_form.controls["width_mm"], "5")
         assert dialog.isVisible()
         assert "from 30 to 1000 mm" in dialog.refusal.message
@@ -139,7 +139,7 @@ def test_a_chart_is_exported_from_its_dialog_and_the_choices_are_remembered(
     image = QImage(str(tmp_path / "chart.png"))
     assert (image.width(), image.allGray()) == (3000, True)
     chart.keep_button.click()
-    (figure,) = window.document.study.figures
+    _, figure = window.document.study.figures
     assert (figure.style.width_mm, figure.style.palette) == (127, "greyscale")
     assert figure.export == Export(".png")
 
@@ -147,7 +147,7 @@ def test_a_chart_is_exported_from_its_dialog_and_the_choices_are_remembered(
 def test_each_setting_is_one_undo_step_and_is_saved(panel, window, qtbot):
     document, before = window.document, panel.figure
     enter(panel.page.controls["width_mm"], "86,5")
-    choose(panel.page.controls["palette"], "greyscale")
+    panel.page.controls["palette"].click()
     enter(panel.page.controls["title"], "<b>ɛ̃")
     panel.cells.controls["totals"].click()
     settle(qtbot, window)
@@ -235,3 +235,28 @@ def test_a_figure_whose_matrix_is_deleted_says_so(panel, window, qtbot, huang):
     settle(qtbot, window)
     assert panel.preview.page is None
     assert f"no matrix called “{huang[0].name}”" in panel.preview.notice.message
+
+
+def test_an_exported_chart_is_kept_once_and_export_again_rewrites_it(
+    window, huang, tmp_path, monkeypatch
+):
+    path, document = tmp_path / "Figure 1.png", window.document
+    document.reset(huang)
+    answer_file_dialogs(monkeypatch, path, path)
+    for _ in range(2):
+        when_dialog_opens(lambda: QApplication.activeModalWidget().accept())
+        window.show_panel("Matrix").chart.export_button.click()
+    assert [figure.name for figure in document.study.figures] == ["Figure 1"]
+    before = QImage(str(path))
+    document.edit_table("Correct", huang[0], lambda matrix: matrix.with_cells(matrix.counts + 1))
+    window.menus.actions["Export again"].trigger()
+    assert QImage(str(path)) != before
+
+
+def test_unlike_totals_start_as_percentages_and_the_dialog_leads_to_the_panel(window, huang):
+    window.document.reset(huang.update(huang[1].with_cells(huang[1].counts * 2)))
+    window.study_list.selectAll()
+    when_dialog_opens(lambda: QApplication.activeModalWidget().more_button.click())
+    window.menus.actions["Selected matrices as a figure…"].trigger()
+    assert window.panel_title == "Figures"
+    assert window.visible_panel.figure.style.cell_numbers == "percentages"

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QTabBar,
+    QTabWidget,
     QTextEdit,
     QWidget,
 )
@@ -94,30 +95,53 @@ def test_each_panel_says_what_it_needs_rather_than_stay_blank(window):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_each_example_fits_the_screen_with_every_control_named(window, qtbot, example):
+def test_each_example_fits_the_screen_with_every_control_named_and_reachable(
+    window, qtbot, example
+):
     next(
         c for c in window.findChildren(Card) if c.accessibleName() == EXAMPLES[example].title
     ).click()
     for title in PANELS:
         panel = window.show_panel(title)
-        settle(qtbot, window)
-        assert window.minimumSizeHint().width() <= 1366, title
-        assert window.minimumSizeHint().height() <= 700, title
-        assert unnamed_controls(panel) == [], title
+        if title == "Training" and not panel.lacks:
+            panel.train()
+            settle(qtbot, window)
+        for tab in each_inner_tab(panel):
+            settle(qtbot, window)
+            assert window.minimumSizeHint().width() <= 1366, (title, tab)
+            assert window.minimumSizeHint().height() <= 700, (title, tab)
+            controls = controls_of(panel)
+            assert [c for c in controls if not name_of(c)] == [], (title, tab)
+            unreached = {c for c in controls if c.isEnabled()} - set(reached_by_tab(window))
+            assert list(map(name_of, unreached)) == [], (title, tab)
 
 
-def unnamed_controls(panel):
+def each_inner_tab(panel):
+    yield ""
+    for bar in [bar for bar in panel.findChildren(QTabBar) if bar.isVisible()]:
+        for index in set(filter(bar.isTabEnabled, range(bar.count()))) - {bar.currentIndex()}:
+            bar.setCurrentIndex(index)
+            yield bar.tabText(index)
+
+
+def controls_of(panel):
     kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QTextEdit)
+    kinds += (QTabBar,)
     controls = [widget for widget in panel.findChildren(QWidget) if isinstance(widget, kinds)]
-    return [
-        control
-        for control in controls
-        if control.isVisible()
-        and not isinstance(control.parent(), (*kinds, QTabBar))
-        and not (
-            control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
-        )
-    ]
+    return [c for c in controls if c.isVisible() and not isinstance(c.parent(), kinds)]
+
+
+def name_of(control):
+    if isinstance(control.parent(), QTabWidget):
+        return control.parent().accessibleName()
+    return control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
+
+
+def reached_by_tab(window):
+    reached = []
+    while window.focusNextChild() and QApplication.focusWidget() not in reached:
+        reached.append(QApplication.focusWidget())
+    return reached
 
 
 def test_no_two_actions_share_a_shortcut(window):

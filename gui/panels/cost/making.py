@@ -43,7 +43,7 @@ class CostMaker:
         }
 
     def _uniform(self) -> None:
-        self._add("Costs", (costing.uniform_costs(*self._sides()), []))
+        self._add("My costs", (costing.uniform_costs(*self._sides()), []))
 
     def _from_rarity(self) -> None:
         matrix = self._document.study[self._document.selection[0]]

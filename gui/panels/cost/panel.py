@@ -33,7 +33,9 @@ class CostPanel(Panel):
         super().__init__(document)
         self.maker = making.CostMaker(self, document)
         new = menu_button("New", lambda: [self.maker.ways()])
-        self.bar = ItemBar(document, CostMatrix, "Costs", new, extras={"Export…": self._export})
+        self.bar = ItemBar(
+            document, CostMatrix, "Cost matrix", new, extras={"Export…": self._export}
+        )
         self.grid, self.counts = TableGrid(document, "Costs"), TableGrid(document, "Counts")
         # The grid that the user last selected in. The other, and the heatmap, follow it.
         self._leader, self._is_following = self.grid, False
@@ -59,7 +61,7 @@ class CostPanel(Panel):
         upper = splitter({boxed(column(self.grids, self.multiplier)): 5, self.chart: 4})
         whole = splitter({upper: 2, self.details: 1}, vertical=True)
         self.set_content(column(row(self.bar, STRETCH), whole))
-        self.setFocusProxy(self.grid)
+        self.main_control = self.grid
 
         self.bar.chooser.chosen.connect(self.invalidate)
         self.details.currentChanged.connect(self.invalidate)
@@ -75,7 +77,7 @@ class CostPanel(Panel):
         if not self.bar.follow():
             ways = self.maker.ways()
             offers = {title: ways.pop(title) for title in (making.UNIFORM, making.OPEN)}
-            raise NeedsError(_INTRODUCTION, {**offers, "More ways": [ways]})
+            raise NeedsError(_INTRODUCTION, {**offers, "From weights, words or a paste": [ways]})
         study, costs, quick = self.document.study, self.bar.item, are_small([matrix])
         result = Cost(matrix, costs)
         self._is_following = True

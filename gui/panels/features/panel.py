@@ -20,7 +20,7 @@ from misheard.gui.panels.panel import Panel
 from misheard.gui.widgets.controls import STRETCH, Choice, boxed, column, row, splitter
 from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.results import ResultView
-from misheard.gui.widgets.scope import Scope
+from misheard.gui.widgets.scope import Scope, headed_by_factor
 
 # By the kind of chart.
 _VIEWS = {
@@ -52,10 +52,10 @@ class FeaturesPanel(Panel):
         self._results = splitter({self.chart: 8, self.table: 5}, vertical=True)
         right = column(row(self.views, STRETCH, self.measure, self.order), self._results)
         right.setSpacing(0)
-        halves = splitter({self.sets: 1, boxed(right): 2})
+        halves = splitter({self.sets: 5, boxed(right): 9})
         self.set_content(column(row(self.sets.bar, STRETCH, self.scope), self.notice, halves))
-        self.setFocusProxy(self.sets.bar.chooser)
-        for control in (self.sets.bar.chooser, self.scope, self.measure, self.order):
+        self.main_control = self.sets.bar.chooser
+        for control in (self.sets.bar.chooser, self.measure, self.order):
             control.chosen.connect(self.invalidate)
         self.views.currentChanged.connect(self._turn)
 
@@ -82,7 +82,11 @@ class FeaturesPanel(Panel):
         else:
             table_of = partial(merged_table)
         self.chart.show_spec(self.scope.spec(kind, features=features.name, **options))
-        self.table.compute(lambda: table_of(shown_matrices(study, plain_spec), features))
+        self.table.compute(
+            lambda: headed_by_factor(
+                table_of(shown_matrices(study, plain_spec), features), plain_spec
+            )
+        )
 
     def _turn(self, index: int) -> None:
         # The merged matrices need the room, and show the table's numbers themselves.

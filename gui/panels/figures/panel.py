@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
-
 from misheard.core.charts.model import Heatmap, Plot
 from misheard.core.figure import ChartSpec, Export, Figure, FigureStyle
 from misheard.gui.charts import exporting
@@ -15,7 +13,7 @@ from misheard.gui.panels.figures import style_forms
 from misheard.gui.panels.figures.chart_list import ChartList, kind_entries
 from misheard.gui.panels.panel import NeedsError, Panel
 from misheard.gui.widgets.acts import guarded, menu_button
-from misheard.gui.widgets.controls import STRETCH, Part, boxed, button, column, row
+from misheard.gui.widgets.controls import STRETCH, Part, boxed, button, column, row, tabs
 from misheard.gui.widgets.item_bar import ItemBar
 from misheard.gui.widgets.text import TextLabel, rich
 
@@ -49,8 +47,7 @@ class FiguresPanel(Panel):
         self.export_form.refused.connect(document.refused)
         self._destination = TextLabel(muted=True)
 
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Settings of the figure")
+        self.tabs = tabs("Settings of the figure", {})
         self._add_tab("Page", self.page, STRETCH)
         self._add_tab("Panels", self.chart_list, self.arrangement)
         self._add_tab("Axes", self.axes, STRETCH)
@@ -68,11 +65,11 @@ class FiguresPanel(Panel):
         whole = row(column(row(self.bar, STRETCH), self.preview), side)
         whole.setSpacing(10)
         self.set_content(whole)
-        self.setFocusProxy(self.bar.chooser)
+        self.main_control = self.bar.chooser
 
     def _add_tab(self, title: str, *parts: Part) -> None:
         layout = column(*parts)
-        layout.setContentsMargins(10, 10, 10, 10)
+        layout.setContentsMargins(0, 10, 0, 10)
         self.tabs.addTab(boxed(layout), title)
 
     @property
@@ -80,7 +77,7 @@ class FiguresPanel(Panel):
         return self.bar.item
 
     def refresh(self) -> None:
-        if not self.bar.follow():
+        if not self.bar.follow(usual=lambda: self.document.study.figures[-1].name):
             raise self._need()
         figure = self.figure
         for form in self._style_forms:
@@ -126,7 +123,7 @@ class FiguresPanel(Panel):
         self._update(f"Figure: {name}", replace(self.figure, export=replace(export, path=path)))
 
     def _add(self, spec: ChartSpec) -> None:
-        self.document.add("Add figure", exporting.new_figure(spec))
+        self.document.add("Add figure", exporting.figure_of(self.document.study, spec))
 
     def _copy(self) -> None:
         exporting.copy_figure(self, self.document, self.figure)

@@ -4,7 +4,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox
 
 from misheard.core.figure import FigureStyle
-from misheard.gui.charts.fields import Form, add_palette, add_size
+from misheard.gui.charts.fields import Form, add_numbers, add_palette, add_size
 from misheard.gui.fonts import BUNDLED_FAMILIES
 
 _MOST_COLUMNS = 8
@@ -49,8 +49,7 @@ def axes_form() -> Form:
 
 def cells_form() -> Form:
     form = Form(FigureStyle())
-    numbers = {"counts": "Counts", "percentages": "Percentages of the row", "none": "None"}
-    form.add("Numbers", form.choice("cell_numbers", "Numbers in the cells", numbers))
+    add_numbers(form)
     form.add("Darkest at", form.number("shade_max", "Value with the darkest shade", "automatic"))
     groups = "Groups, such as stops and fricatives, are set in the Labels menu"
     own_scale = "So that the correct answers don't drown the errors"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from misheard.core.analysis.choices import DEFAULT_MEASURES, feature_set_key, settled_options
 from misheard.core.factors import level_key
 from misheard.core.feature_set import FeatureSet
-from misheard.core.figure import ChartSpec, Option
+from misheard.core.figure import Option
 from misheard.core.measures.catalogue import quantities
 from misheard.core.measures.registry import MEASURES, Definition
 from misheard.core.phonetics.features import built_in_name
@@ -18,15 +18,9 @@ from misheard.core.text import compact, counted, listed
 from misheard.gui.document import Document
 from misheard.gui.widgets.acts import Entries, Tick, menu_button
 from misheard.gui.widgets.controls import STRETCH, Choice, row
+from misheard.gui.widgets.scope import choose
 
 _WIDEST_CHOICE = 150
-
-
-def choose(document: Document, step: str, **options: Option) -> None:
-    """Change these options of the study's analysis, as one step that can be undone."""
-    spec = document.study.analysis or ChartSpec("by-condition")
-    changed = replace(spec, options=spec.options | options)
-    document.edit(step, lambda study: replace(study, analysis=changed))
 
 
 class Choices(QWidget):
@@ -40,15 +34,14 @@ class Choices(QWidget):
         self.split = Choice("Second factor, kept apart")
         self.unit = Choice("Factor of the listeners or speakers")
         self.unit.setToolTip("Tests, and the intervals of pools, take these as the sample.")
-        self.observed = QCheckBox("Uncorrected")
+        self.observed = QCheckBox("Observed values")
         self.observed.setToolTip(
             "The paper's plain values and tests, for reproducing published results."
         )
         for choice in (self.across, self.split, self.unit):
             choice.setMaximumWidth(_WIDEST_CHOICE)
-        grouping = "by", self.across, "and", self.split, "  Listeners:", self.unit
+        grouping = "by", self.across, " Split by", self.split, " Listeners named by", self.unit
         self.setLayout(row(self.measures, *grouping, STRETCH, self.filter, self.observed))
-        self.setFocusProxy(self.measures)
         change = partial(choose, document)
         self.across.chosen.connect(lambda key: change("Choose the conditions", across=key))
         self.split.chosen.connect(lambda key: change("Choose the second factor", split=key))
@@ -62,10 +55,10 @@ class Choices(QWidget):
         options = self.options = settled_options(study)
         factors = {factor: factor for factor in study.factors}
         others = {factor: factor for factor in factors if factor != options["across"]}
-        nobody = {} if listener_factor(list(factors)) else {"": "not named"}
+        nobody = {} if listener_factor(list(factors)) else {"": "nothing"}
         for choice, offered, key in (
             (self.across, factors | {"": "matrix"}, options["across"]),
-            (self.split, {"": "nothing else"} | others, options["split"]),
+            (self.split, {"": "nothing"} | others, options["split"]),
             (self.unit, nobody | factors, listener_factor(list(factors), study.unit)),
         ):
             choice.offer(offered)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from misheard.core.analysis.choices import analysis_of
 from misheard.core.analysis.summary import pairs_table
@@ -19,18 +19,19 @@ from misheard.core.text import listed
 from misheard.gui.charts.view import ChartView
 from misheard.gui.document import Document
 from misheard.gui.panels.panel import Panel
-from misheard.gui.panels.study.choices import Choices, choose
+from misheard.gui.panels.study.choices import Choices
 from misheard.gui.panels.study.factor_table import FactorsPage
-from misheard.gui.panels.study.tests_view import TestsView
-from misheard.gui.widgets.controls import STRETCH, Choice, boxed, column, row, splitter, tabs
+from misheard.gui.widgets.controls import Choice, column, splitter, tabs
 from misheard.gui.widgets.results import ResultView
+from misheard.gui.widgets.scope import choose
+from misheard.gui.widgets.sentence_view import SentenceView
 
 _CHARTS = {
     "by-condition": ("By condition", "Each measure by condition, for the listeners and their pool"),
     "trend": ("Trend", "Each measure against a factor whose levels are numbers"),
     "against-error-rate": ("d and ε", "Does the dispersion go with the error rate?"),
     "confusion-pattern": ("Confusions", "What one stimulus is heard as, in each condition"),
-    "group-difference": ("δ", "How far the conditions' confusions differ"),
+    "group-difference": ("δ plot", "How far the conditions' confusions differ"),
     "planning": ("Planning", "How many trials d needs, going by the matrix chosen in the list"),
 }
 
@@ -39,34 +40,37 @@ class StudyPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.choices = Choices(document)
-        self.tests, self.table = TestsView(), ResultView("Measures by factor")
+        self.tests = SentenceView("Tests between conditions")
+        self.table = ResultView("Measures by factor")
         self.differences = ResultView("Difference between each pair of conditions", key=EXPLANATION)
         self.factors = FactorsPage(document)
         self.rows = Choice("Rows of the table", ROW_KINDS)
-        self._measures_page = _under(row(self.rows, STRETCH), self.table)
+        self.table.add_choice(self.rows)
         self.pages = tabs(
             "Tables of the study",
             {
                 "Tests": self.tests,
-                "Measures": self._measures_page,
-                "Differences δ": self.differences,
+                "Measures": self.table,
+                "Each pair": self.differences,
                 "Factors": self.factors,
             },
         )
+        self.brackets = QCheckBox("Brackets")
+        self.brackets.setToolTip("Join the conditions that differ significantly")
         self.stimulus = Choice("Stimulus")
         self.views = {kind: ChartView(document) for kind in _CHARTS}
         self.charts = tabs("Charts of the study", {})
         for kind, (title, tip) in _CHARTS.items():
-            page: QWidget = self.views[kind]
-            if kind == "confusion-pattern":
-                page = _under(row("Stimulus", self.stimulus, STRETCH), page)
-            self.charts.setTabToolTip(self.charts.addTab(page, title), tip)
+            self.charts.setTabToolTip(self.charts.addTab(self.views[kind], title), tip)
+        self.views["by-condition"].add_choice(self.brackets)
+        self.views["confusion-pattern"].add_choice(self.stimulus, "Stimulus")
         self.set_content(column(self.choices, splitter({self.pages: 1, self.charts: 1})))
-        self.setFocusProxy(self.choices)
+        self.main_control = self.choices.measures
         if not listener_factor(list(document.study.factors), document.study.unit):
-            first = self._measures_page if document.study.factors else self.factors
+            first = self.table if document.study.factors else self.factors
             self.pages.setCurrentWidget(first)
         self.rows.chosen.connect(lambda key: choose(document, "Choose the rows", rows=key))
+        self.brackets.clicked.connect(lambda on: choose(document, "Switch brackets", brackets=on))
         self.stimulus.chosen.connect(
             lambda key: choose(document, "Choose a stimulus", stimulus=key)
         )
@@ -79,6 +83,7 @@ class StudyPanel(Panel):
         self.choices.follow()
         self.factors.follow()
         options = self.choices.options
+        self.brackets.setChecked(bool(options.get("brackets", True)))
         self.rows.pick(str(options["rows"]))
         self.rows.setEnabled(bool(options["across"]))
         self._show_tables(ChartSpec("", (), dict(options)), self.rows.key)
@@ -113,10 +118,3 @@ class StudyPanel(Panel):
             self.stimulus.pick(str(options.get("stimulus", "")))
             options = {**options, "stimulus": self.stimulus.key}
         return ChartSpec(kind, (), {k: v for k, v in options.items() if k in kind_of(kind).options})
-
-
-def _under(controls: QLayout, results: QWidget) -> QWidget:
-    layout = column(controls, results)
-    layout.setContentsMargins(0, 6, 0, 0)
-    layout.setStretch(1, 1)
-    return boxed(layout)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import cast
 
 from PySide6.QtWidgets import QStackedWidget
@@ -12,6 +13,7 @@ from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.formats.token_files import read_tokens
 from misheard.core.recognition.measurements import with_likely_choices
+from misheard.core.recognition.overview import overview
 from misheard.core.recognition.tokens import Training
 from misheard.core.recognition.training import MODELS, Trained, costs_for, train, with_dearer
 from misheard.core.text import counted
@@ -40,10 +42,7 @@ _BEFORE_TRAINING = (
     "decisions, and by minimum classification error (MCE), with uniform costs and with yours.\n\n"
     "Each is tested on speakers that it was not trained on, and its matrix joins the study."
 )
-_MEANING = (
-    "All on held-out tokens. Per token: empirical cost is what the errors cost, smoothed cost is "
-    "what MCE lowers, and Bayes cost is the risk that the classifier sees in the true answer."
-)
+_MEANING = "On held-out tokens. ML is maximum likelihood, and MCE minimum classification error."
 _CHOICES_WIDTH = 240
 _RESULTS_KEPT = 8
 _MATRICES_OFFERED = 25
@@ -97,7 +96,7 @@ class TrainingPanel(Panel):
         body.setSpacing(12)
         top = row(self.bar, STRETCH, JobBar(self.runner, "Training"), self.compare_button)
         self.set_content(column(top, body))
-        self.setFocusProxy(self.train_button)
+        self.main_control = self.train_button
 
         for choice in (self.bar.chooser, self.across, self.up):
             choice.chosen.connect(self.invalidate)
@@ -119,7 +118,7 @@ class TrainingPanel(Panel):
         if inputs != self._running:
             self.runner.cancel()
         self.choices.show_training(self.document.study, training)
-        self._size.show_text(f"{counted(len(next(iter(training.columns.values()))), 'row')}")
+        self._size.show_text(counted(len(next(iter(training.columns.values()))), "token"))
         if inputs in self._results:
             self.trained = self._results[inputs]
         elif self.trained is not None and self.trained.training.columns != training.columns:
@@ -131,7 +130,7 @@ class TrainingPanel(Panel):
         self.compare_button.setEnabled(self.trained is not None and not is_stale)
         self.pages.setEnabled(not is_stale)
         if self.trained is not None:
-            self.models.show_result(self.trained.table)
+            self.models.show_result(overview(self.trained, self._before(self.trained)))
             self.models.view.selectRow(list(MODELS).index(self._model))
             if is_stale:
                 self.models.mark_stale()
@@ -158,15 +157,17 @@ class TrainingPanel(Panel):
             self.document.edit("Train", trained.joined_to)
             self.invalidate()
 
+    def _before(self, trained: Trained) -> Trained | None:
+        """The last earlier training that it can be compared with."""
+        earlier = takewhile(lambda other: other is not trained, self._results.values())
+        return next((t for t in reversed(list(earlier)) if t.continues_in(trained)), None)
+
     def _show_page(self, trained: Trained) -> None:
         options: dict[str, Option] = {"tokens": trained.training.name, "model": self._model}
         if self.pages.currentWidget() is self.confusions:
-            earlier = list(self._results.values())
-            earlier = earlier[: earlier.index(trained)]
-            before = [t.models[self._model].matrix for t in earlier if t.continues_in(trained)]
-            self.confusions.show_classifier(
-                trained.models[self._model], before[-1] if before else None
-            )
+            before = self._before(trained)
+            matrix = None if before is None else before.models[self._model].matrix
+            self.confusions.show_classifier(trained.models[self._model], matrix)
         elif self.pages.currentWidget() is self.curve:
             self.curve.show_spec(ChartSpec("training", (), options))
         else:

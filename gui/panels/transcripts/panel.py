@@ -96,7 +96,7 @@ class TranscriptsPanel(Panel):
         )
         layout.addWidget(self.pages, 1)
         self.set_content(layout)
-        self.setFocusProxy(self.utterances)
+        self.main_control = self.utterances
 
         self.bar.chooser.chosen.connect(self.invalidate)
         self.utterances.settled.connect(self._show_alignments)

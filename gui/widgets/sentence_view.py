@@ -1,4 +1,4 @@
-"""The Study panel's table of tests, with the chosen one as a sentence."""
+"""A table of tests, with a sentence for a paper: that of the chosen row."""
 
 from misheard.core.results import ResultTable
 from misheard.core.text import compact, html
@@ -8,17 +8,18 @@ from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.text import TextLabel
 
 
-class TestsView(ResultView):
-    def __init__(self) -> None:
-        super().__init__("Tests between conditions")
+class SentenceView(ResultView):
+    def __init__(self, name: str, *, sortable: bool = True, key: str = "") -> None:
+        super().__init__(name, sortable=sortable, key=key)
         self.sentence = TextLabel()
         self.body.setDirection(self.body.Direction.TopToBottom)
         self.body.addWidget(self.sentence)
-        self.sentence_button = self.add_button(
-            "Copy sentence", self._copy_sentence, "The chosen test, for a paper", place=0
-        )
+        self.sentence_button = self.add_button("Copy sentence", self._copy_sentence, "For a paper")
         self.view.row_chosen.connect(self._show_sentence)
         self.view.model().modelReset.connect(self._show_sentence)
+
+    def sentence_in(self, table: ResultTable, place: int) -> str:
+        return "".join(table.row_help[place : place + 1])
 
     def present(self, result: ResultTable) -> bool:
         has_rows = super().present(result)
@@ -30,8 +31,8 @@ class TestsView(ResultView):
         self.sentence.show_text("")
 
     def _show_sentence(self) -> None:
-        place = max(self.view.currentIndex().row(), 0)
-        self.sentence.show_text("".join(self.table.row_help[place : place + 1]))
+        table, place = self.table, max(self.view.currentIndex().row(), 0)
+        self.sentence.show_text(self.sentence_in(table, place))
 
     def _copy_sentence(self) -> None:
         sentence = self.sentence.marked_text
