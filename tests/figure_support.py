@@ -1,11 +1,13 @@
 """Awkward charts, and the ink that a page really has."""
 
+from itertools import combinations
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTransform
 
 from misheard.core import ConfusionMatrix
-from misheard.core.charts.model import Plot, Regions, Scale, Segments, Series
+from misheard.core.charts.model import Bracket, Plot, Regions, Scale, Segments, Series
 from misheard.core.text import plain
 from support import HOSTILE_LABELS
 
@@ -35,10 +37,12 @@ def random_plot(form, labels, series=3):
         layers = [arrows, Series("points", *points.T, labels=labels)]
         return Plot(Scale("Dimension 1"), Scale("Dimension 2"), layers, equal_units=True)
     if form == "regions":
-        grid = np.linspace(200, 3000, 20)
-        layers = [Regions(grid, grid, random.integers(0, count, (20, 20)), labels)]
+        grid, centres = np.linspace(200, 3000, 20), random.uniform(200, 3000, (count, 2))
+        layers = [Regions(grid, grid, random.integers(0, count, (20, 20)), labels, centres)]
         layers += [Series("points", *random.uniform(200, 3000, (2, 4)), name) for name in labels]
-        return Plot(Scale("F1", log=True), Scale("F2", log=True), layers, legend_title="Vowel")
+        return Plot(
+            Scale("F1", log=True), Scale("F2", log=True, reverse=True), layers, legend_title="Vowel"
+        )
     layers = [
         Series(
             form, x * 1000 if form == "curve" else x, y, name, y - 0.1, y + 0.1, ["p = 0.01"] * 3
@@ -51,6 +55,9 @@ def random_plot(form, labels, series=3):
         [layer if count > 2 else Series(form, layer.x, layer.y, layer.name) for layer in layers],
         title="A title that is long enough to need a second line in a narrow figure",
         remark="Spearman's ρ = 0.98, p < 0.001",
+        brackets=[Bracket(a, b, "***", "p < 0.001") for a, b in combinations(x, 2)]
+        if count <= 4 and form != "curve"
+        else [],
     )
 
 

@@ -43,7 +43,8 @@ def _transmission(study: Study, spec: ChartSpec) -> list[Plot]:
     if id not in FEATURE_MEASURES:
         raise MisheardError(f"Features have no measure “{id}”, only {listing(FEATURE_MEASURES)}.")
     record = FEATURE_MEASURES[id]
-    table = np.array([_values(it, features, id, study.seed) for it in progress.tracked(matrices)])
+    seed = None if spec.options.get("observed") in (True, "true") else study.seed
+    table = np.array([_values(it, features, id, seed) for it in progress.tracked(matrices)])
     varied = ~np.isnan(table[..., 0]).all(axis=0)
     if not varied.any():
         raise MisheardError("No feature has two values among stimuli with known counts.")
@@ -72,11 +73,13 @@ def _transmission(study: Study, spec: ChartSpec) -> list[Plot]:
     return [Plot(x, y, layers, legend_title="Feature", explanation=said)]
 
 
-def _values(matrix: ConfusionMatrix, features: FeatureSet, id: str, seed: int) -> Floats:
+def _values(matrix: ConfusionMatrix, features: FeatureSet, id: str, seed: int | None) -> Floats:
     """A row for each feature: its value and the ends of its interval."""
-    estimates = estimate_transmission(matrix, features, seed)
+    estimates = {} if seed is None else estimate_transmission(matrix, features, seed)
     rows = [
-        estimates[feature].get(id, (None if found.undefined else getattr(found, id), None, None))
+        estimates.get(feature, {}).get(
+            id, (None if found.undefined else getattr(found, id), None, None)
+        )
         for feature, found in transmission(matrix, features).items()
     ]
     return np.array(rows, dtype=float)
@@ -84,11 +87,15 @@ def _values(matrix: ConfusionMatrix, features: FeatureSet, id: str, seed: int) -
 
 def _levels(factor: str, levels: Sequence[str]) -> tuple[Scale, Floats]:
     numbers = level_numbers(levels) if factor else None
-    title = capitalised(factor or "matrix")
     if numbers is None:
-        return Scale(title, levels), np.arange(len(levels), dtype=float)
-    unit = levels[0].lstrip("+-−0123456789., ")
-    return Scale(f"{title} ({unit})" if unit else title), numbers
+        return Scale(capitalised(factor or "matrix"), levels), np.arange(len(levels), dtype=float)
+    return numeric_scale(factor, levels), numbers
+
+
+def numeric_scale(factor: str, levels: Sequence[str]) -> Scale:
+    """For levels that are numbers, with their unit in the title."""
+    unit = levels[0].lstrip("+-−–0123456789., ")
+    return Scale(capitalised(factor) + f" ({unit})" * bool(unit))
 
 
 def _sinfa(study: Study, spec: ChartSpec) -> list[Plot]:
@@ -131,7 +138,10 @@ _OPTIONS = {
     "features": "A feature set of the study, or a built-in one. The default is the best fit.",
     "across": ACROSS_HELP,
 }
-_MEASURE = {"measure": f"{', '.join(FEATURE_MEASURES)}. The default is the first."}
+_MEASURE = {
+    "measure": f"{', '.join(FEATURE_MEASURES)}. The default is the first.",
+    "observed": "true leaves out the intervals.",
+}
 _ORDER = {"order": "Features to take first, with commas between them."}
 
 KINDS = (

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from misheard.core.arrays import Bools, Floats, Indices
 from misheard.core.numbers import NumberStyle
 from misheard.core.text import unused_name
@@ -54,6 +56,8 @@ class Scale:
     # Values that the range takes in, whatever the data: (0,) keeps the baseline.
     includes: Sequence[float] = ()
     log: bool = False
+    # The high values at the left, or at the bottom.
+    reverse: bool = False
     # No line, ticks or numbers, for an axis whose values mean nothing.
     hidden: bool = False
 
@@ -63,21 +67,24 @@ class Series:
     """Values at x. Series with one name share a colour, a symbol and an entry in the legend.
 
     On a categorical x axis, differently named bars and points stand side by side. A `line` joins
-    its points; a `curve` has none; `ticks` are short strokes across the bar or point of that name.
+    its points; a `curve` has none; `ticks` are short strokes across the bar or point of that name;
+    `dots` are small and stay where they are put, for the many listeners behind a pool.
     """
 
-    form: Literal["bars", "points", "line", "curve", "ticks"]
+    form: Literal["bars", "points", "line", "curve", "ticks", "dots"]
     x: Floats
     y: Floats
     name: str = ""
-    # The interval of each value: whiskers, or a band around a curve.
+    # The 95% interval of each value: whiskers, or a band around a curve.
     low: Floats | None = None
     high: Floats | None = None
     # Text beside each value, such as a category's label or a p.
     labels: Sequence[str] = ()
     # Drawn in black rather than a palette colour: the pool among its speakers.
     emphasis: bool = False
-    # For ticks: what they mean, in the legend.
+    # The dots that are drawn open, because they say little.
+    doubtful: Bools | None = None
+    # What ticks or open dots mean, in the legend.
     meaning: str = ""
 
 
@@ -101,6 +108,18 @@ class Regions:
     y: Floats
     winners: Indices
     names: Sequence[str]
+    # Where each name is written in large type, as rows of x, y.
+    centres: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """Joins two places on a categorical x axis. The legend gives each label its meaning."""
+
+    start: float
+    end: float
+    label: str
+    meaning: str
 
 
 Layer = Series | Segments | Regions
@@ -117,6 +136,20 @@ class Plot:
     remark: str = ""
     # A unit of x is as long as a unit of y, as on a map.
     equal_units: bool = False
+    brackets: Sequence[Bracket] = ()
+    # Sentences for a caption, on what the legend has no room to explain.
+    explanation: Sequence[str] = ()
+
+    @property
+    def has_whiskers(self) -> bool:
+        """Bands and ticks don't count: their own keys say that they are intervals."""
+        return any(
+            isinstance(layer, Series)
+            and layer.form not in ("curve", "ticks")
+            and layer.low is not None
+            and np.isfinite(layer.low).any()
+            for layer in self.layers
+        )
 
 
 Chart = Heatmap | Plot

@@ -12,19 +12,23 @@ from misheard.core.analysis.choices import OPTIONS, Analysis, analysis_of
 from misheard.core.analysis.testing import against_error_rate, differences, listeners_in, trend
 from misheard.core.arrays import Bools, Floats, ratio
 from misheard.core.charts.comparisons import difference_chart
+from misheard.core.charts.features import numeric_scale
 from misheard.core.charts.kinds import ChartKind
 from misheard.core.charts.model import Chart, Plot, Scale, Series
+from misheard.core.charts.significance import brackets
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
 from misheard.core.inference.correlation import Correlation
 from misheard.core.inference.estimates import (
     DISPERSIONS,
     DRAWS,
+    TOO_FEW_ERRORS,
+    estimate,
     estimate_quantity,
     has_interval,
     is_corrected,
 )
-from misheard.core.inference.findings import correlation_text, person
+from misheard.core.inference.findings import capitalised, correlation_text, person
 from misheard.core.inference.planning import plan
 from misheard.core.inference.sampling import why_not_trials
 from misheard.core.labels import match_labels
@@ -43,7 +47,7 @@ _MOST_CONDITIONS = 60
 _MOST_SERIES = 8
 _MOST_PLANS = 6
 # Where a condition's dots are spread out, and where its pool stands, from its middle.
-_DOTS_SPAN, _POOL_BESIDE = (-0.25, 0.08), 0.23
+_DOTS_SPAN, _POOL_BESIDE = (-0.3, 0.06), 0.24
 # Dots without intervals need only a rough median, which keeps a large study quick.
 _MANY_DOTS, _DRAWS_FOR_MANY = 40, 150
 
@@ -56,10 +60,10 @@ def _by_condition(numeric: bool, study: Study, spec: ChartSpec) -> list[Chart]:
     form: Form = "line" if numeric else "bars"
     plots: list[Chart] = []
     for quantities in tracked(_panels(analysis)):
-        first, remark = quantities[0], ""
+        first, remark, marks = quantities[0], "", []
         y = _value_axis(analysis, first)
         if len(quantities) > 1:
-            y = replace(y, title=_capitalised(first.definition.name.partition(" of ")[0]))
+            y = replace(y, title=capitalised(first.definition.name.partition(" of ")[0]))
             legend, names = "Feature", [q.definition.id.split(":")[-2] for q in quantities]
             layers = [
                 _series(analysis, quantity, form, analysis.pools[""], places, name)
@@ -74,10 +78,30 @@ def _by_condition(numeric: bool, study: Study, spec: ChartSpec) -> list[Chart]:
         else:
             legend, layers = _listeners_and_pool(analysis, first, form, places)
             remark = _remark(analysis, partial(trend, analysis, first, "")) if numeric else ""
-        if not (plots or remark or _is_plain(analysis, first)):
-            remark = "Whiskers are 95% intervals"
-        plots.append(Plot(x, y, layers, legend_title=legend, remark=remark))
+            if not numeric and spec.options.get("brackets") not in (False, "false"):
+                marks = brackets(analysis, first, places)
+        said = _explanation(analysis, first, layers, has_brackets=bool(marks))
+        plots.append(
+            Plot(x, y, layers, "", capitalised(legend), remark, brackets=marks, explanation=said)
+        )
     return plots
+
+
+def _explanation(
+    analysis: Analysis, quantity: Quantity, layers: Sequence[Series], has_brackets: bool
+) -> list[str]:
+    one, holm = person(analysis.units), ", after Holm’s adjustment" * (len(analysis.levels) > 2)
+    sentences = {
+        f"Each small dot is one {one}, and the large dot is their pool.": layers[0].form == "dots",
+        f"Open dots rest on {TOO_FEW_ERRORS} to say much.": bool(layers[0].meaning),
+        "Corrected values allow for the bias of small samples.": is_corrected(quantity)
+        and not _is_plain(analysis, quantity),
+        f"Brackets join conditions that differ by a two-tailed rank test{holm}.": has_brackets,
+        "Dispersion was tested with the numbers of errors matched.": has_brackets
+        and quantity.definition.id in DISPERSIONS
+        and not analysis.observed,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
 
 
 def _panels(analysis: Analysis) -> list[list[Quantity]]:
@@ -111,8 +135,9 @@ def _listeners_and_pool(
         if form == "bars":
             x += np.hstack([np.linspace(*_DOTS_SPAN, len(pool.parts)) for pool in pools.values()])
             form, places = "points", {level: at + _POOL_BESIDE for level, at in places.items()}
-        legend, y = "", _dots(analysis, quantity, parts)
-        layers = [Series("points", x, y, f"each {person(analysis.units)}")]
+        y, vague = _dots(analysis, quantity, parts), _vague(analysis, quantity, parts)
+        name, meaning = f"each {person(analysis.units)}", TOO_FEW_ERRORS if vague.any() else ""
+        legend, layers = "", [Series("dots", x, y, name, doubtful=vague, meaning=meaning)]
     pooled = _series(analysis, quantity, form, pools, places, "pooled")
     return legend, [*layers, replace(pooled, emphasis=True)]
 
@@ -137,9 +162,22 @@ def _series(
 def _dots(analysis: Analysis, quantity: Quantity, matrices: Sequence[ConfusionMatrix]) -> Floats:
     if _is_plain(analysis, quantity) or not is_corrected(quantity):
         return np.array(quantity.observe(matrices), dtype=float)
-    draws = _DRAWS_FOR_MANY if len(matrices) > _MANY_DOTS else DRAWS
+    draws = _draws_for(matrices)
     found = [estimate_quantity(quantity, m, analysis.seed, draws) for m in tracked(matrices)]
     return np.array([each and each.value for each in found], dtype=float)
+
+
+def _vague(analysis: Analysis, quantity: Quantity, matrices: Sequence[ConfusionMatrix]) -> Bools:
+    """Which of the dots rest on too few errors."""
+    id = quantity.definition.id
+    if id not in DISPERSIONS or _is_plain(analysis, quantity):
+        return np.zeros(len(matrices), bool)
+    found = (estimate(matrix, analysis.seed, _draws_for(matrices)) for matrix in matrices)
+    return np.array([each.cautions.get(id) == TOO_FEW_ERRORS for each in found])
+
+
+def _draws_for(dots: Sequence[ConfusionMatrix]) -> int:
+    return _DRAWS_FOR_MANY if len(dots) > _MANY_DOTS else DRAWS
 
 
 def _is_plain(analysis: Analysis, quantity: Quantity) -> bool:
@@ -173,7 +211,7 @@ def _against_error_rate(study: Study, spec: ChartSpec) -> list[Chart]:
         ]
         remark = _remark(analysis, partial(against_error_rate, analysis, quantity))
         axes = _value_axis(analysis, rate), _value_axis(analysis, quantity)
-        plots.append(Plot(*axes, layers, legend_title=analysis.across, remark=remark))
+        plots.append(Plot(*axes, layers, legend_title=capitalised(analysis.across), remark=remark))
     return plots
 
 
@@ -182,12 +220,18 @@ def _remark(analysis: Analysis, correlate: Callable[[], Correlation | None]) -> 
         found = correlate()
     except MisheardError:  # The table of tests says why.
         return ""
-    return _capitalised(correlation_text(found, analysis.units)) if found else ""
+    if found is None:
+        return ""
+    text = correlation_text(replace(found, matching=""), analysis.units)
+    if found.matching:
+        return f"Tested not as plotted, but with the numbers of {found.matching} matched: {text}"
+    return capitalised(text)
 
 
 def _confusion_pattern(study: Study, spec: ChartSpec) -> list[Chart]:
     analysis = analysis_of(study, spec)
     x, places = _conditions_axis(analysis, analysis.numbers is not None)
+    form: Form = "points" if x.categories else "line"
     wanted = str(spec.options.get("stimulus") or analysis.matrices[0].stimuli[0])
     y = Scale("Share of responses", style="percent", includes=(0, 1))
     plots: list[Chart] = []
@@ -198,7 +242,7 @@ def _confusion_pattern(study: Study, spec: ChartSpec) -> list[Chart]:
         if row is not None:
             shares = ratio(aligned.counts[:, row], aligned.counts[:, row].sum(1, keepdims=True))
             at = np.array([places[level] for level in pools])
-            layers = _response_lines(at, shares, aligned.responses, aligned.correct[row])
+            layers = _responses(form, at, shares, aligned.responses, aligned.correct[row])
             title = f"Stimulus {wanted}" + (f", {analysis.split} {split}" if split else "")
             plots.append(Plot(x, y, list(layers), title, legend_title="Response"))
     if not plots:
@@ -206,8 +250,8 @@ def _confusion_pattern(study: Study, spec: ChartSpec) -> list[Chart]:
     return plots
 
 
-def _response_lines(
-    x: Floats, shares: Floats, responses: Sequence[str], correct: Bools
+def _responses(
+    form: Form, x: Floats, shares: Floats, responses: Sequence[str], correct: Bools
 ) -> Iterator[Series]:
     """The commonest responses, and the rest together."""
     peaks = np.nan_to_num(shares).max(axis=0)
@@ -215,9 +259,9 @@ def _response_lines(
     shown = given if len(given) <= _MOST_SERIES else given[: _MOST_SERIES - 2]
     for response in shown:
         emphasis = bool(correct[response]) and response == shown[0]
-        yield Series("line", x, shares[:, response], responses[response], emphasis=emphasis)
+        yield Series(form, x, shares[:, response], responses[response], emphasis=emphasis)
     if rest := given[len(shown) :]:
-        yield Series("line", x, shares[:, rest].sum(axis=1), f"{len(rest)} others")
+        yield Series(form, x, shares[:, rest].sum(axis=1), f"{len(rest)} others")
 
 
 def _group_difference(study: Study, spec: ChartSpec) -> list[Chart]:
@@ -248,15 +292,14 @@ def _planning(study: Study, spec: ChartSpec) -> list[Chart]:
 
 def _conditions_axis(analysis: Analysis, numeric: bool) -> tuple[Scale, Mapping[str, float]]:
     """The x axis, and each condition's place on it."""
-    title, levels = _capitalised(analysis.across), analysis.levels
+    title, levels = capitalised(analysis.across), analysis.levels
     if len(analysis.groups) > _MOST_CONDITIONS or (not numeric and len(levels) > _MOST_CONDITIONS):
         raise MisheardError(
             f"This chart has room for {_MOST_CONDITIONS} conditions. Choose a factor with fewer "
             "levels, or leave some out."
         )
     if numeric and analysis.numbers:
-        unit = levels[0].lstrip("+-−–0123456789., ")
-        return Scale(f"{title} ({unit})" if unit else title), analysis.numbers
+        return numeric_scale(analysis.across, levels), analysis.numbers
     return Scale(title, levels), {level: float(place) for place, level in enumerate(levels)}
 
 
@@ -271,17 +314,14 @@ def _title(record: Definition) -> str:
     if record.id in DISPERSIONS:
         return f"Dispersion {record.symbol}"
     symbol = f" {record.symbol}" if record.id in MEASURES else ""
-    return _capitalised(record.name) + symbol + (" (bits)" if record.unit == "bits" else "")
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return capitalised(record.name) + symbol + (" (bits)" if record.unit == "bits" else "")
 
 
 _GROUPING = {option: help for option, help in OPTIONS.items() if option != "measures"}
 # fmt: off
 KINDS = (
-    ChartKind("by-condition", "Measures by condition", partial(_by_condition, False), OPTIONS),
+    ChartKind("by-condition", "Measures by condition", partial(_by_condition, False),
+              OPTIONS | {"brackets": "false leaves out the brackets over conditions that differ"}),
     ChartKind("trend", "Measures against a numeric factor", partial(_by_condition, True), OPTIONS),
     ChartKind("against-error-rate", "d against the error rate", _against_error_rate, OPTIONS),
     ChartKind("confusion-pattern", "Confusion pattern of a stimulus", _confusion_pattern,

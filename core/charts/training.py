@@ -1,5 +1,7 @@
 """Pictures of trained classifiers."""
 
+import re
+
 import numpy as np
 
 from misheard.core.arrays import Floats
@@ -8,6 +10,7 @@ from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Regions, Scale, Series
 from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec
+from misheard.core.inference.findings import capitalised
 from misheard.core.recognition.folds import CURVES
 from misheard.core.recognition.tokens import Training
 from misheard.core.recognition.training import MODELS, Classifier, train_in
@@ -17,18 +20,26 @@ from misheard.core.text import listing
 _GRID = 300
 _MOST_POINTS = 3_000
 _MARGIN = 0.04
+# Formants in Bark, ERB or kHz stay below this.
+_LEAST_HERTZ = 50
 
 _WHICH = {
     "tokens": "The name of one of the study's tables of tokens.  [default: the first]",
     "model": f"One of {', '.join(MODELS)}.  [default: mce_costed]",
 }
-_AXES = {"x": "The measurement across.", "y": "The measurement up."}
+_AXES = {
+    "x": "The measurement across.",
+    "y": "The measurement up.",
+    "reverse": "Whether both axes run backwards.  [default: true for F2 across and F1 up]",
+}
 
 
 def default_axes(using: tuple[str, ...]) -> tuple[str, str]:
-    """F1 and F2 if they are among the measurements, else the first two."""
-    formants = [name for name in using if name[:2].upper() in ("F1", "F2")]
-    first, *others = formants if len(formants) > 1 else using
+    """F2 and F1, as in a vowel chart, if they are among the measurements; else the first two."""
+    formants = {name[:2].upper(): name for name in reversed(using)}
+    if {"F1", "F2"} <= formants.keys():
+        return formants["F2"], formants["F1"]
+    first, *others = using
     return first, (others or [first])[0]
 
 
@@ -68,23 +79,36 @@ def _regions(study: Study, spec: ChartSpec) -> list[Plot]:
     x, y = np.linspace(shown.min(axis=0) - margins, shown.max(axis=0) + margins, _GRID).T
     plane = _expected(tokens.values, shown, np.dstack(np.meshgrid(x, y)))
     winners = np.array([model.classify(line) for line in plane])
+    classes = [tokens.classes == index for index in range(len(tokens.labels))]
+    centres = np.array([shown[own].mean(axis=0) for own in classes])
     in_logs = training.log and not training.normalise
     if in_logs:
-        x, y, shown = np.exp(x), np.exp(y), np.exp(shown)
+        x, y, shown, centres = np.exp(x), np.exp(y), np.exp(shown), np.exp(centres)
     every = -(-len(shown) // _MOST_POINTS)
-    classes = (shown[tokens.classes == index][::every] for index in range(len(tokens.labels)))
     points = [
-        Series("points", own[:, 0], own[:, 1], label)
+        Series("points", shown[own, 0][::every], shown[own, 1][::every], label)
         for own, label in zip(classes, tokens.labels, strict=True)
     ]
-    others = [name for name in training.using if name not in names]
-    remarks = [f"{listing(others, 4)} as expected from these two"] * bool(others)
+    others = listing((name for name in training.using if name not in names), 4)
+    hidden = listing(np.delete(tokens.labels, np.unique(winners)).tolist(), 4)
+    remarks = [f"Regions are for the {others} typical of each point"] * bool(others)
+    remarks += [f"no region here for {hidden}"] * bool(hidden)
     remarks += [f"1 token in {every} shown"] * (every > 1)
-    across, up = (Scale(name + " (z)" * training.normalise, log=in_logs) for name in names)
-    regions = Regions(x, y, winners, tokens.labels)
-    return [
-        Plot(across, up, [regions, *points], MODELS[model.id], training.label, "; ".join(remarks))
-    ]
+    is_vowel_chart = [name[:2].upper() for name in names] == ["F2", "F1"]
+    reverse = spec.options.get("reverse", is_vowel_chart) in (True, "true")
+    across, up = (
+        Scale(name + _unit(name, values, training), log=in_logs, reverse=reverse)
+        for name, values in zip(names, shown.T, strict=True)
+    )
+    regions = Regions(x, y, winners, tokens.labels, centres)
+    legend, remark = capitalised(training.label), capitalised("; ".join(remarks))
+    return [Plot(across, up, [regions, *points], MODELS[model.id], legend, remark)]
+
+
+def _unit(name: str, values: Floats, training: Training) -> str:
+    if training.normalise:
+        return " (z)"
+    return " (Hz)" if re.fullmatch("[Ff][0-5]", name) and values.min() > _LEAST_HERTZ else ""
 
 
 def _expected(values: Floats, shown: Floats, plane: Floats) -> Floats:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from misheard.core.factors import level_title
 from misheard.core.inference.contrasts import Contrast, Contrasts
 from misheard.core.inference.correlation import Correlation
+from misheard.core.inference.estimates import estimate_quantity, is_corrected
 from misheard.core.inference.matching import Matching
-from misheard.core.inference.sampling import ALPHA
+from misheard.core.inference.sampling import ALPHA, why_not_all_trials
 from misheard.core.measures.registry import Definition
 from misheard.core.numbers import UNDEFINED, show
 from misheard.core.results import Column, ResultTable, Value
@@ -46,6 +47,8 @@ class Finding:
     # What was done, for the report's methods.
     basis: Contrast | Correlation
     is_adjusted: bool = False
+    # A shorter sentence, which can follow that of the finding before it.
+    sequel: str = ""
 
 
 def findings_table(findings: Sequence[Finding], notes: Iterable[str] = ()) -> ResultTable:
@@ -58,14 +61,20 @@ def contrast_findings(tests: Contrasts, among: str = "") -> list[Finding]:
     """One for each pair. `among` names the part of the study that was tested, if not all."""
     family = sum(pair.p is not None for pair in tests.pairs)
     findings = []
-    for pair in tests.pairs:
-        sign = ">" if pair.direction > 0 else "<"
-        title = f" {sign if _differs(pair) else 'vs'} ".join(pair.levels)
+    for before, pair in zip([None, *tests.pairs], tests.pairs, strict=False):
+        first, second = pair.levels
+        title = (
+            f"{_side(pair)} for {first} than {second}" if _differs(pair) else f"{first} vs {second}"
+        )
         statistic = UNDEFINED if pair.p is None else _statistic(pair)
         test = tests.definition.symbol, _among(title, among), pair.n, statistic
         sentence = _contrast_sentence(tests, pair, family, among)
         notes = _contrast_notes(tests, pair, family)
-        findings.append(Finding(*test, pair.p, pair.p_adjusted, sentence, notes, pair, family > 1))
+        follows = before is not None and _is_alike(before, pair)
+        sequel = _contrast_sentence(tests, pair, family, among, brief=True) if follows else ""
+        findings.append(
+            Finding(*test, pair.p, pair.p_adjusted, sentence, notes, pair, family > 1, sequel)
+        )
     return findings
 
 
@@ -84,22 +93,26 @@ def correlation_finding(
     sentence += _at_best(found.least_p)
     title = _among(f"against {against}", among)
     n = found.within or found.points
-    return Finding(symbol, title, n, f"ρ = {rho}", found.p, "", sentence, notes, found)
+    return Finding(symbol, title, n, _equation("ρ", rho), found.p, "", sentence, notes, found)
 
 
 def correlation_text(found: Correlation, unit: Sequence[str]) -> str:
-    rho = f"Spearman's ρ = {show(found.rho, 'decimal2')}"
+    rho = _equation("Spearman’s ρ", show(found.rho, "decimal2"))
     if found.within:
         parts = [f"mean {rho} within {_people(found.within, unit)}", f"Wilcoxon {p_text(found.p)}"]
     else:
-        parts = [rho, f"n = {found.points:,}", p_text(found.p)]
+        parts = [rho, _equation("n", f"{found.points:,}"), p_text(found.p)]
     return ", ".join(filter(None, [*parts, _MATCHED.get(found.matching)]))
 
 
 def p_text(p: float | None) -> str:
-    """`p = 0.012`, or `p < 0.001`."""
+    """`p = 0.012`, or `p < 0.001`, which no line break can split."""
     shown = show(p, "p")
-    return f"p {shown}" if shown.startswith("<") else f"p = {shown}"
+    return f"p {shown}".replace(" ", "\xa0") if shown.startswith("<") else _equation("p", shown)
+
+
+def _equation(symbol: str, value: str) -> str:
+    return f"{symbol}\xa0=\xa0{value}"
 
 
 def person(unit: Sequence[str]) -> str:
@@ -113,6 +126,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def people(factor: str, number: int | None = None) -> str:
+    """`listeners` or `24 listeners`, for the levels of one factor."""
+    return _plural([factor]) if number is None else _people(number, [factor])
+
+
 def _people(number: int, unit: Sequence[str]) -> str:
     return counted(number, person(unit), _plural(unit))
 
@@ -121,28 +139,55 @@ def _plural(unit: Sequence[str]) -> str:
     return f"{person(unit)}s" if unit else "matrices"
 
 
-def _contrast_sentence(tests: Contrasts, pair: Contrast, family: int, among: str) -> str:
-    subject = _subject(tests.definition, among)
+def _contrast_sentence(
+    tests: Contrasts, pair: Contrast, family: int, among: str, brief: bool = False
+) -> str:
+    subject = "It" if brief else _subject(tests.definition, among)
     first, second = (level_title(tests.across, level) for level in pair.levels)
     if pair.medians is None:
         return f"{subject} could not be tested between {first} and {second}."
-    medians = " and ".join(show(median, tests.definition.style) for median in pair.medians)
     if _differs(pair):
-        claim = f"was {'higher' if pair.direction > 0 else 'lower'} for {first} than for {second}"
+        claim = f"was {_side(pair)} for {first} than for {second}"
     else:
         claim = f"did not differ significantly between {first} and {second}"
-    if pair.paired:
-        test = f"Wilcoxon signed-rank test across {_people(pair.n, tests.unit)}"
+    kind, (one, other) = _quoted(tests, pair) or ("medians", pair.medians)
+    shown = f"{show(one, tests.definition.style)} and {show(other, tests.definition.style)}"
+    test = f"{_statistic(pair)}, {p_text(pair.p_adjusted)}" if brief else _test(tests, pair, family)
+    if one is None or other is None:
+        sentence = f"{subject} {claim} ({test})."
+    elif _differs(pair) and (one - other) * pair.direction < 0:
+        sentence = f"{subject} {claim} ({test}), although the {kind} were {shown}."
     else:
-        test = f"Mann–Whitney test on {pair.sizes[0]:,} and {_people(pair.sizes[1], tests.unit)}"
-    numbers = [test, _statistic(pair), f"two-tailed {p_text(pair.p)}"]
-    if family > 1:
-        numbers.append(f"Holm-adjusted for {family} comparisons {p_text(pair.p_adjusted)}")
-    medians = " ".join(filter(None, ["medians", medians, _MATCHED.get(pair.matching)]))
-    sentence = f"{subject} {claim} ({medians}; {', '.join(numbers)})."
+        sentence = f"{subject} {claim} ({shown if brief else f'{kind} {shown}'}; {test})."
     if pair.left_out:
         sentence += f" {_left_out(_people(pair.left_out, tests.unit))}."
     return sentence + _at_best(pair.least_p)
+
+
+def _test(tests: Contrasts, pair: Contrast, family: int) -> str:
+    if pair.paired:
+        name = f"Wilcoxon signed-rank test across {_people(pair.n, tests.unit)}"
+    else:
+        name = f"Mann–Whitney test on {pair.sizes[0]:,} and {_people(pair.sizes[1], tests.unit)}"
+    matched = f" {_MATCHED[pair.matching]}" if pair.matching else ""
+    adjusted = f" after Holm’s adjustment for {family} comparisons" if family > 1 else ""
+    return f"{name}{matched}, {_statistic(pair)}, two-tailed {p_text(pair.p_adjusted)}{adjusted}"
+
+
+def _quoted(tests: Contrasts, pair: Contrast) -> tuple[str, Sequence[float | None]] | None:
+    """The values in the chart and tables. The medians of matched values would contradict them."""
+    if tests.observed:
+        return None
+    quantity, pools = tests.quantity, [tests.pools[level] for level in pair.levels]
+    if is_corrected(quantity) and not why_not_all_trials(pools):
+        found = (estimate_quantity(quantity, pool, tests.seed) for pool in pools)
+        return "corrected pooled values", [each.value if each else None for each in found]
+    return "pooled values", quantity.observe(pools)
+
+
+def _is_alike(one: Contrast, other: Contrast) -> bool:
+    """Whether what is said of one's test holds for the other's."""
+    return (one.paired, one.sizes, one.matching) == (other.paired, other.sizes, other.matching)
 
 
 def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
@@ -165,7 +210,7 @@ def _contrast_notes(tests: Contrasts, pair: Contrast, family: int) -> list[str]:
     if pair.matching:
         notes.append(
             f"{symbol} is tested {_MATCHED[pair.matching]}, because its observed value depends "
-            "on them."
+            "on them. The matched values are not those in the charts and tables."
         )
     if tests.observed and pair.p is not None and tests.definition.id != "error_rate":
         notes.append(
@@ -184,8 +229,12 @@ def _differs(pair: Contrast) -> bool:
     return pair.p_adjusted is not None and pair.p_adjusted <= ALPHA
 
 
+def _side(pair: Contrast) -> str:
+    return "higher" if pair.direction > 0 else "lower"
+
+
 def _statistic(pair: Contrast) -> str:
-    return f"{'W' if pair.paired else 'U'} = {show(pair.statistic, 'count')}"
+    return _equation("W" if pair.paired else "U", show(pair.statistic, "count"))
 
 
 def _subject(definition: Definition, among: str) -> str:

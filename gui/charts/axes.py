@@ -41,14 +41,15 @@ class Axis:
     levels: tuple[float, ...] = ()
 
     def place(self, values: ArrayLike, length: float) -> Floats:
-        """Distances from the low end. NaN where a value has no place."""
+        """Distances from the left or the bottom. NaN where a value has no place."""
         given = np.asarray(values, dtype=float)
         given, low, high = np.where(np.isfinite(given), given, np.nan), self.low, self.high
         if self.scale.log:
             given = np.log(np.where(given > 0, given, np.nan))
             low, high = math.log(low), math.log(high)
         start, end = np.multiply(self.margins, min(1, 0.6 * length / (sum(self.margins) or 1)))
-        return np.asarray(start + (given - low) / (high - low) * (length - start - end))
+        places = start + (given - low) / (high - low) * (length - start - end)
+        return np.asarray(length - places if self.scale.reverse else places)
 
     def ticks(self, length: float, side: Literal["left", "bottom"], look: Look) -> list[float]:
         if self.scale.hidden or self.scale.categories:
@@ -64,7 +65,7 @@ class Axis:
     def _are_clear(self, ticks: list[float], length: float, side: str, look: Look) -> bool:
         texts = [shape(label, look.font) for label in tick_labels(ticks, self.scale.style)]
         needed = max(text.height if side == "left" else text.width for text in texts) + look.em / 2
-        return all(b - a >= needed for a, b in pairwise(self.place(ticks, length)))
+        return all(abs(b - a) >= needed for a, b in pairwise(self.place(ticks, length)))
 
     def drawn(
         self, side: Literal["left", "bottom"], length: float, room: float, look: Look, named: bool

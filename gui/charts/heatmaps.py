@@ -138,6 +138,7 @@ class HeatmapPanel:
         font = self._numbers.font_for(cell_width, cell_height) if self._numbers else None
         if self._wants_numbers and font != look.font:
             drawing.shortfalls.add(Shortfall.SMALL_NUMBERS if font else Shortfall.NO_NUMBERS)
+        frames = []
         if self._bubbles:
             fills = np.full((rows, columns), look.paper, np.uint32)
             drawing.shapes += self._bubble_shapes(cell_width, cell_height)
@@ -152,7 +153,9 @@ class HeatmapPanel:
             if self._signed:
                 drawing.shapes += self._minus_signs(fills, cell_width, cell_height)
             if self._cell >= _RULED_CELL * look.em:
-                drawing.shapes += _rulings(self._correct.tobytes(), rows, width, height, look)
+                ruled, framed = _rulings(self._correct.tobytes(), rows, width, height, look)
+                drawing.shapes.append(ruled)
+                frames.append(framed)
         if self._numbers and font:
             drawing.labels = self._numbers.labels(font, cell_width, cell_height, fills)
         if self._chart.flagged is not None and not self._in_blocks:
@@ -160,7 +163,8 @@ class HeatmapPanel:
             for row, column in np.argwhere(self._chart.flagged).tolist():
                 right, top = (column + 1) * cell_width, row * cell_height
                 drawing.shapes.append(flag(right, top, size, _ink_on(fills[row, column])))
-        drawing.shapes += self._outlines(width, height)
+        # Frames come last, or the paler border would cover their outer sides.
+        drawing.shapes += [*self._outlines(width, height), *frames]
         return drawing
 
     def _bubble_shapes(self, cell_width: float, cell_height: float) -> list[Shape]:

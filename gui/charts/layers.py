@@ -1,28 +1,32 @@
 """The data of a plot: bars, points, lines, whiskers, segments and regions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
 from misheard.core.arrays import Bools, Floats
 from misheard.core.charts.model import Plot, Regions, Segments, Series
 from misheard.gui.charts.drawing import HAIRLINE, Cells, Drawing, Shape, lines, polyline
+from misheard.gui.charts.lettering import shape
 from misheard.gui.charts.look import Look, Pen, mix, translucent
 from misheard.gui.charts.placement import Caption, place_captions
-from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
+from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, dot, symbol
 
 # From values on the two axes to rows of x, y on the page.
 Projection = Callable[[Floats, Floats], Floats]
 
 SEGMENT_DASHES = (4.0, 3.0)
 BAND_OPACITY = 0.16
+WHISKER_WIDTH = 0.6
 # The share of a category's width that its bars take, and the widest bar in ems.
 GROUP_WIDTH, WIDEST_BAR = 0.76, 2.6
 # Symbols shrink when there are more than this.
 _MANY_POINTS = 150
-_ORDER = ("bars", "curve", "line", "points", "ticks")
+_REGION_NAME_SIZE = 1.4
+_ORDER = ("bars", "dots", "curve", "line", "points", "ticks")
 
 
 class LayerPainter:
@@ -53,6 +57,9 @@ class LayerPainter:
                 self._segments(layer)
         for series in sorted(self._series, key=_stacking):
             self._draw_series(series)
+        for layer in self._plot.layers:
+            if isinstance(layer, Regions) and layer.centres is not None:
+                self._name_regions(layer.names, layer.centres, area)
         self._drawing.clip = area if clipped else None
         reach = area.adjusted(-1, -1, 1, 1)
         captions = [caption for caption in self._captions if reach.intersects(caption.anchor)]
@@ -118,6 +125,10 @@ class LayerPainter:
         if series.form in ("line", "points"):
             radius = self._radius * (1.15 if series.emphasis else 1)
             self._drawing.shapes += [symbol(pen, a, b, radius) for a, b in points[known].tolist()]
+        if series.form == "dots":
+            doubtful = np.zeros(len(x), bool) if series.doubtful is None else series.doubtful
+            for (a, b), is_open in zip(points[known].tolist(), doubtful[known], strict=True):
+                add(dot(pen, a, b, is_open, look))
         if series.form != "curve":
             self._solid.append(reach[known])
         for index, label in enumerate(series.labels):
@@ -145,7 +156,7 @@ class LayerPainter:
             for pair in ((low, high), (low - cap, low + cap), (high - cap, high + cap))
         ]
         path = lines(np.vstack([strokes[known] for strokes in ends]).tolist())
-        self._drawing.shapes.append(Shape(path, stroke=colour, width=0.6, square=True))
+        self._drawing.shapes.append(Shape(path, stroke=colour, width=WHISKER_WIDTH, square=True))
         return _boxes(low - cap, high + cap, HAIRLINE)
 
     def _band(self, low: Floats, high: Floats, pen: Pen) -> None:
@@ -180,6 +191,23 @@ class LayerPainter:
             tints = [mix(look.paper, self._pens[name].colour, 0.16) for name in regions.names]
             self._drawing.shapes.append(Cells(box, np.array(tints, np.uint32)[winners]))
         self._drawing.shapes.append(Shape(lines(_borders(winners, box)), stroke=look.tone(0.5)))
+
+    def _name_regions(self, names: Sequence[str], centres: Floats, area: QRectF) -> None:
+        """Each on a plate that clears the points. One with no room is left to the legend."""
+        look = self._look
+        font = look.font.bolder().sized(_REGION_NAME_SIZE * look.em)
+        taken: list[QRectF] = []
+        for name, (x, y) in zip(names, self._project(*centres.T).tolist(), strict=True):
+            text = shape(name, font)
+            width = max(text.width + 0.4 * look.em, 1.15 * font.size)
+            height = max(text.height, 1.15 * font.size)
+            box = QRectF(x - width / 2, y - height / 2, width, height)
+            if area.contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box)
+                plate = QPainterPath()
+                plate.addRoundedRect(box, height / 2, height / 2)
+                self._drawing.shapes.append(Shape(plate, look.paper, self._pens[name].colour))
+                self._drawing.write(text, x - text.width / 2, y, look.ink)
 
 
 def _stacking(series: Series) -> tuple[bool, int]:

@@ -8,10 +8,16 @@ from PySide6.QtCore import QRectF
 
 from misheard.core.charts.model import Plot, Regions, Segments, Series
 from misheard.gui.charts import legend
-from misheard.gui.charts.drawing import Drawing, Shape, Shortfall, lines, rectangles
-from misheard.gui.charts.layers import BAND_OPACITY, SEGMENT_DASHES, arrow, segment_colour
+from misheard.gui.charts.drawing import Drawing, Shape, Shortfall, lines, rectangles, rules
+from misheard.gui.charts.layers import (
+    BAND_OPACITY,
+    SEGMENT_DASHES,
+    WHISKER_WIDTH,
+    arrow,
+    segment_colour,
+)
 from misheard.gui.charts.look import Look, Pen, translucent
-from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, symbol
+from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, dot, symbol
 
 # Beyond this, series no longer all look different.
 _MOST_KEYS = 77
@@ -47,19 +53,37 @@ def plot_keys(plots: Sequence[Plot], pens: Mapping[str, Pen], look: Look) -> lis
         elif isinstance(layer, Series) and layer.form != "ticks" and layer.name:
             pen = look.emphasis if layer.emphasis else pens[layer.name]
             series[layer.name][layer.form] = _sample(layer, pen, look)
+            if layer.form == "dots" and layer.meaning:
+                others[layer.meaning] = [dot(pen, 0, 0, True, look)]
     samples = {name: [s for form in forms.values() for s in form] for name, forms in series.items()}
     entries = [*samples.items(), *others.items()]
     if len(entries) > _MOST_KEYS:
         return [Drawing(shortfalls={Shortfall.NO_LEGEND})]
     keys = [legend.key(shapes, name, look) for name, shapes in entries]
+    keys += _whisker_keys(plots, look) + _bracket_keys(plots, look)
     title = next((plot.legend_title for plot in plots if plot.legend_title), "")
     return [legend.words(f"{title}:", look), *keys] if title and samples else keys
+
+
+def _whisker_keys(plots: Sequence[Plot], look: Look) -> list[Drawing]:
+    if not any(plot.has_whiskers for plot in plots):
+        return []
+    half, cap = 0.4 * look.em, 0.7 * SYMBOL_RADIUS * look.em
+    ends = [(0, -half, 0, half), (-cap, -half, cap, -half), (-cap, half, cap, half)]
+    return [legend.key([rules(ends, look.ink, WHISKER_WIDTH)], "95% interval", look)]
+
+
+def _bracket_keys(plots: Sequence[Plot], look: Look) -> list[Drawing]:
+    meanings = {(bracket.label, bracket.meaning) for plot in plots for bracket in plot.brackets}
+    return [legend.words(f"{label}\xa0{meaning}", look) for label, meaning in sorted(meanings)]
 
 
 def _sample(series: Series, pen: Pen, look: Look) -> list[Shape]:
     em, middle = look.em, legend.SAMPLE_WIDTH * look.em / 2
     if series.form == "bars":
         return bar(pen, QRectF(middle - 0.55 * em, -0.42 * em, 1.1 * em, 0.84 * em), look)
+    if series.form == "dots":
+        return [dot(pen, 0, 0, False, look)]
     shapes = []
     if series.form == "curve" and series.low is not None:
         band = rectangles([QRectF(-0.2 * em, -0.4 * em, 2 * middle + 0.4 * em, 0.8 * em)])

@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 from misheard.core.arrays import Floats
 from misheard.core.charts.model import Plot, Regions, Scale, Segments, Series
 from misheard.gui.charts.axes import Axis, axis_for
+from misheard.gui.charts.brackets import drawn_brackets
 from misheard.gui.charts.categories import are_symbols, fit_upright, widest
 from misheard.gui.charts.drawing import Drawing, Shape, rectangles, rules
 from misheard.gui.charts.layers import GROUP_WIDTH, WIDEST_BAR, LayerPainter
@@ -23,6 +24,8 @@ _ASPECT, _REGIONS_ASPECT = 0.66, 0.85
 _FLATTEST_MAP = 0.6
 # In ems.
 _TALLEST = 26.0
+# Two of these don't fit one column of a journal, so there they are stacked.
+_NARROWEST = 14.0
 _TALLEST_ON_ITS_SIDE = 70.0
 
 
@@ -38,6 +41,8 @@ def plot_panels(plots: Sequence[Plot], look: Look) -> list["PlotPanel"]:
         if plot.equal_units:
             x, y = x.spanning(y.high - y.low), y.spanning(_FLATTEST_MAP * (x.high - x.low))
         panels.append(PlotPanel(plot, x, y, pens, keys, look))
+    for panel in panels:
+        panel.fellows = panels
     return panels
 
 
@@ -96,13 +101,15 @@ class PlotPanel:
         labels = [label for s in self._series if s.form == "bars" for label in s.labels[:100]]
         self._widest_label = max((shape(label, look.font).width for label in labels), default=0.0)
         self._on_its_side = False
+        # All the figure's plots, with which it keeps its height and its left title in line.
+        self.fellows: Sequence[PlotPanel] = [self]
 
     @property
     def least_width(self) -> float:
         em, remark = self._look.em, shape(self._plot.remark, self._look.font)
         names = min(widest(self._categories, self._look.font), 3.5 * em) if self._categories else 0
         marks = len(self._categories) * max(1.3 * names, 1.3 * em, 0.7 * self._standing * em)
-        least = (16 if self._plot.equal_units or self._has_regions else 11) * em
+        least = (16 if self._plot.equal_units or self._has_regions else _NARROWEST) * em
         return 3.5 * em + max(marks, least, remark.width / 2)
 
     def size(self, width: float, height: float | None) -> tuple[float, float]:
@@ -127,8 +134,9 @@ class PlotPanel:
         if height is None and self._has_regions:
             height = _REGIONS_ASPECT * width
         elif height is None:
-            title = shape(self._look.style.y_title or self._y.scale.title, self._look.font)
-            height = min(max(_ASPECT * width, 10 * em, min(title.width, 13 * em)), _TALLEST * em)
+            titles = {self._look.style.y_title or it._y.scale.title for it in self.fellows}
+            longest = max(shape(title, self._look.font).width for title in titles)
+            height = min(max(_ASPECT * width, 10 * em, min(longest, 13 * em)), _TALLEST * em)
         return width, height
 
     def _is_crowded(self, width: float) -> bool:
@@ -157,14 +165,28 @@ class PlotPanel:
         frame.place(beside)
         frame.place(under, 0, height)
         around = QRectF(0, 0, width, height) | beside.bounds | under.bounds.translated(0, height)
+        if slot.left is None:
+            around.setLeft(min(around.left(), self._leftmost_number(height)))
         if not repeats:
             add_axis_title(frame, left_title, "left", height, around, look)
         if not (isinstance(slot.below, PlotPanel) and slot.below._sides()[0] == bottom):
             add_axis_title(frame, bottom_title, "bottom", width, around, look)
+        if brackets := self._plot.brackets:
+            upright = self._on_its_side
+            marks = drawn_brackets(brackets, self._x, height if upright else width, upright, look)
+            frame.place(marks, width * upright)
+            around |= marks.bounds.translated(width * upright, 0)
         if self._plot.remark:
             text = wrap(self._plot.remark, look.font, width, most_lines=5)
             frame.write(text, 0, around.top() - 0.35 * look.em - text.below, look.tone(0.72))
         return frame
+
+    def _leftmost_number(self, height: float) -> float:
+        """How far the numbers beside any of the plots reach."""
+        axes = (fellow._sides()[1] for fellow in self.fellows)
+        unlike = {(a.low, a.high, a.scale.style): a for a in axes if not a.scale.categories}
+        drawn = (axis.drawn("left", height, 0, self._look, named=True) for axis in unlike.values())
+        return min((drawing.bounds.left() for drawing in drawn), default=0.0)
 
     def contents(self, width: float, height: float) -> Drawing:
         def project(x: Floats, y: Floats) -> Floats:

@@ -8,10 +8,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 
 from misheard.gui.charts.drawing import Colour, Shape, disc, lines, polyline, rectangles
-from misheard.gui.charts.look import Look, Pen
+from misheard.gui.charts.look import Look, Pen, mix
 
 # In ems.
 SYMBOL_RADIUS = 0.27
+DOT_RADIUS = 0.14
 LINE_WIDTH = 0.125
 _HATCH_SPACING = 0.4
 
@@ -29,6 +30,13 @@ _CORNERS = {
 def symbol(pen: Pen, x: float, y: float, radius: float) -> Shape:
     path = QTransform(radius, 0, 0, radius, x, y).map(_unit_symbol(pen.symbol))
     return Shape(path, pen.centre, pen.colour)
+
+
+def dot(pen: Pen, x: float, y: float, doubtful: bool, look: Look) -> Shape:
+    colour = look.tone(0.5) if look.grey else mix(pen.colour, look.ink, 0.4 * look.dark)
+    if doubtful:
+        return Shape(disc(x, y, DOT_RADIUS * look.em), look.paper, colour)
+    return Shape(disc(x, y, DOT_RADIUS * look.em), colour)
 
 
 def bar(pen: Pen, box: QRectF, look: Look) -> list[Shape]:

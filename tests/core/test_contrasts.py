@@ -11,6 +11,8 @@ from simulations.populations import table
 from simulations.settings import experiment
 
 from misheard.core import ConfusionMatrix, MisheardError, Study, measure
+from misheard.core.charts.kinds import build
+from misheard.core.figure import ChartSpec
 from misheard.core.inference import matching, ranks
 from misheard.core.inference.contrasts import contrasts
 from misheard.core.inference.correlation import correlation
@@ -124,10 +126,26 @@ def test_listeners_without_errors_or_without_a_condition_are_left_out_and_counte
 
 def test_the_sentence_has_what_a_paper_needs():
     (finding,) = contrast_findings(contrasts(study(quiet=QUIET, noise=NOISE), "error_rate", "room"))
+    # 62 and 114 errors in 800 trials.
     assert plain(finding.sentence) == (
-        "Error rate (ε) was lower for quiet than for noise (medians 8.0% and 11.5%; Wilcoxon "
-        "signed-rank test across 8 listeners, W = 1, two-tailed p = 0.016)."
+        "Error rate (ε) was lower for quiet than for noise (pooled values 7.8% and 14.2%; Wilcoxon "
+        "signed-rank test across 8 listeners, W\xa0=\xa01, two-tailed p\xa0=\xa00.016)."
     )
+
+
+def test_the_plain_test_quotes_the_listeners_medians():
+    tests = contrasts(study(quiet=QUIET, noise=NOISE), "error_rate", "room", observed=True)
+    assert "(medians 8.0% and 11.5%;" in contrast_findings(tests)[0].sentence
+
+
+def test_a_matched_test_says_so_and_quotes_the_d_of_the_chart():
+    given = simulated()
+    (finding,) = contrast_findings(contrasts(given, "d_s", "condition"))
+    (plot,) = build(Study().add(*given), ChartSpec("by-condition", (), {"measures": "d_s"}))
+    assert (
+        "corrected pooled values {:.2f} and {:.2f};".format(*plot.layers[-1].y) in finding.sentence
+    )
+    assert "with the numbers of errors matched" in finding.sentence
 
 
 def test_four_speakers_are_too_few():

@@ -119,7 +119,8 @@ def test_matrices_without_the_factor_are_said_to_be_left_out():
 
 def test_tests_cover_pairs_the_trend_and_the_error_rate():
     table = study_tests(analysed(made(8), measures="d_s", observed=True))
-    assert [row[1][:7] for row in table.rows] == ["-6 < 0", "-6 < 6", "0 < 6", "against", "against"]
+    pairs = ["lower for -6 than 0", "lower for -6 than 6", "lower for 0 than 6"]
+    assert [row[1] for row in table.rows] == [*pairs, "against SNR", "against the error rate"]
     assert any("plain test" in note for note in table.notes)
 
 
@@ -134,7 +135,33 @@ def test_few_speakers_get_a_bar_each_beside_the_pool():
 
 def test_many_listeners_are_dots():
     (plot,) = charts("by-condition", made(10), measures="error_rate,error_rate")
-    assert [(layer.form, len(layer.y)) for layer in plot.layers] == [("points", 30), ("points", 3)]
+    assert [(layer.form, len(layer.y)) for layer in plot.layers] == [("dots", 30), ("points", 3)]
+
+
+def test_brackets_join_the_conditions_that_differ():
+    # All ten differ in one direction: p = 2 / 2¹⁰, times 3 for Holm, which is below 0.01.
+    (plot,) = charts("by-condition", made(10), measures="error_rate")
+    assert [(b.start, b.end, b.label) for b in plot.brackets] == [
+        (0, 1, "**"),
+        (0, 2, "**"),
+        (1, 2, "**"),
+    ]
+    assert not charts("by-condition", made(10), measures="error_rate", brackets="false")[0].brackets
+    assert not charts("by-condition", made(3), measures="error_rate")[0].brackets
+
+
+def test_a_dot_that_rests_on_very_few_errors_is_open():
+    counts = 20 * np.eye(3) + [[0, 1, 0], [0, 0, 0], [0, 0, 0]]
+    study = made(10).update(replace(STUDY["S0_6"].with_cells(counts)))
+    dots = charts("by-condition", study, measures="d_s")[0].layers[0]
+    assert dots.doubtful[20]
+    assert not dots.doubtful[:10].any()
+
+
+@pytest.mark.parametrize("kind", ["features", "confusion-pattern"])
+def test_no_line_joins_levels_that_have_no_order(kind):
+    (plot,) = charts(kind, across="speaker", split="")
+    assert (plot.x.title, {layer.form for layer in plot.layers}) == ("Speaker", {"points"})
 
 
 def test_features_share_a_panel_against_the_numeric_factor():

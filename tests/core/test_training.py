@@ -205,7 +205,10 @@ def test_columns_are_suggested_by_their_names():
 def test_each_vowels_mean_lies_in_its_own_region():
     (plot,) = build(VOWELS, ChartSpec("regions", options={"model": "mce"}))
     regions, *classes = plot.layers
-    assert (plot.x.title, plot.y.title) == ("F1", "F2")
+    assert (plot.x.title, plot.y.title) == ("F2 (Hz)", "F1 (Hz)")
+    assert (plot.x.reverse, plot.y.reverse) == (True, True)
+    # Trained on logs, so the symbol stands at the geometric mean.
+    assert regions.centres[0, 0] == pytest.approx(np.exp(np.log(classes[0].x).mean()))
     for points in classes:
         if points.name in "iɪɛæɑɔu":
             x, y = (

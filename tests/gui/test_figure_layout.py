@@ -210,3 +210,38 @@ def test_a_font_that_misplaces_diacritics_is_not_used_for_them():
     runs = [run for part, _, _ in page.drawing.walk() for it in part.labels for run in it.text.runs]
     families = {run.string: run.font.family for run in runs}
     assert (families["ɛ̃"], families["p"]) == ("Charis SIL", "DejaVu Sans")
+
+
+def two_measures():
+    x, places, y = Scale("Condition", ["quiet", "noise"]), np.arange(2.0), np.array([0.2, 0.5])
+    return [
+        Plot(x, scale, [Series("points", places, y, low=y - 0.1, high=y + 0.1)])
+        for scale in (
+            Scale("Proportion", style="percent"),
+            Scale("Dispersion d as it is corrected"),
+        )
+    ]
+
+
+def test_plots_are_stacked_in_one_column_with_their_titles_in_line():
+    page = draw(two_measures(), FigureStyle(85))
+    upper, lower = page.areas
+    assert (upper.left(), upper.size()) == (lower.left(), lower.size())
+    assert upper.bottom() < lower.top()
+    labels = [(label, x) for part, x, _ in page.drawing.walk() for label in part.labels]
+    first, second = (x + label.x for label, x in labels if label.turned)
+    assert first == pytest.approx(second, abs=0.5)
+    assert texts(page).count("95% interval") == 1
+
+
+def test_plots_side_by_side_share_a_baseline():
+    left, right = draw(two_measures(), FigureStyle(85, columns=2)).areas
+    assert (left.top(), left.bottom()) == (right.top(), right.bottom())
+
+
+def test_a_reversed_axis_runs_backwards():
+    series = Series("points", np.array([1.0, 3.0]), np.array([10.0, 30.0]))
+    page = draw([Plot(Scale(reverse=True), Scale(reverse=True), [series])], FigureStyle(85))
+    boxes = dict(inked(page))
+    assert boxes["3.0"].left() < boxes["1.0"].left()
+    assert boxes["10"].top() < boxes["30"].top()

@@ -44,7 +44,7 @@ def levels(window, factor):
 def test_figures_and_tests_appear_without_any_choice(opened):
     panel = opened(STUDY)
     assert len(panel.views["by-condition"].canvas.charts) == 2
-    assert shown(panel.tests)["ε"] == ["0 > 6", "6", "W = 0", "0.031", "0.031"]
+    assert shown(panel.tests)["ε"] == ["higher for 0 than 6", "6", "W\xa0=\xa00", "0.031", "0.031"]
     panel.tests.sentence_button.click()
     assert QGuiApplication.clipboard().text().startswith("Error rate (ε) was higher for SNR 0")
 
