@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 
 from misheard.core import progress
 from misheard.core.errors import MisheardError
@@ -16,16 +17,18 @@ from misheard.core.report.model import PARTS, Report, Section
 from misheard.core.report.plan import Plan
 from misheard.core.results import ResultTable
 from misheard.core.study import Study
-from misheard.core.text import clean_text, listing
+from misheard.core.text import listing
 
 FilePath = str | os.PathLike[str]
 
 PRAAT = ".Confusion"
 TABLE_FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".csv": "Tidy CSV for R"}
-MATRIX_FORMATS = {**TABLE_FORMATS, PRAAT: "Praat"}
+# Formats that hold only labels and counts: each one's name, and its function from matrices to bytes.
+_COUNTS_ONLY = {PRAAT: ("Praat", "misheard.core.formats.praat:encode_confusions")}
+MATRIX_FORMATS = TABLE_FORMATS | {ending: name for ending, (name, _) in _COUNTS_ONLY.items()}
 STUDY_FORMATS = {**MATRIX_FORMATS, study_file.SUFFIX: "Misheard study"}
 
-_PRAAT_KEEPS = "Praat's format keeps labels and counts, but not factors or marks on cells."
+_KEEPS = "{}'s format keeps labels and counts, but not factors or marks on cells."
 
 
 def write(
@@ -49,10 +52,10 @@ def write(
     if ending == study_file.SUFFIX:
         study_file.save(study, path)
         return []
-    if ending in (".csv", PRAAT) and plan.wants("matrices"):
+    if ending in (".csv", *_COUNTS_ONLY) and plan.wants("matrices"):
         write_tables(study.matrices, path)
-        is_cut = ending == PRAAT and any(m.marks is not None or m.factors for m in study)
-        return [_PRAAT_KEEPS] if is_cut else []
+        is_cut = ending in _COUNTS_ONLY and any(m.marks is not None or m.factors for m in study)
+        return [_KEEPS.format(MATRIX_FORMATS[ending])] if is_cut else []
 
     from misheard.core.report.building import build_report
 
@@ -70,8 +73,7 @@ def write(
     elif ending == ".xlsx":
         content = _workbook(study if plan.wants("matrices") else Study(), report)
     else:
-        title, draw = clean_text(Path(path).stem), draw if ending == ".docx" else None
-        blocks = list(document(plan, report, title, draw))
+        blocks = list(document(plan, report, draw if ending == ".docx" else None))
         remarks = [block.text for block in blocks if isinstance(block, Remark)]
         content = _document(ending, blocks)
     write_atomically(path, content)
@@ -90,12 +92,8 @@ def write_tables(tables: Sequence[AnyTable], path: FilePath) -> None:
     elif ending == ".xlsx":
         sections = [Section(table.title, [table]) for table in results]
         content = _workbook(Study().add(*labelled), Report(sections))
-    elif ending == PRAAT:
-        from misheard.core.formats.praat import encode_confusions
-
-        content = encode_confusions(
-            [table for table in tables if isinstance(table, ConfusionMatrix)]
-        )
+    elif ending in _COUNTS_ONLY:
+        content = resolve_name(_COUNTS_ONLY[ending][1])(tables)
     else:
         check_size(labelled)
         content = _document(ending, list(map(printed, tables)))
@@ -119,7 +117,7 @@ def _checked(only: Collection[str], ending: str) -> list[str]:
         raise MisheardError(
             "Only a Word report holds figures. “misheard figure” writes them alone."
         )
-    if (parts and ending == study_file.SUFFIX) or (parts - {"matrices"} and ending == PRAAT):
+    if (parts and ending == study_file.SUFFIX) or (parts - {"matrices"} and ending in _COUNTS_ONLY):
         raise MisheardError(f"A {ending} file can't hold just the {listing(sorted(parts))}.")
     if ending == ".csv" and "matrices" in parts and len(parts) > 1:
         raise MisheardError("A CSV file holds matrices or results, but not both. Write two files.")

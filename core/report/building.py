@@ -1,7 +1,7 @@
 """`build_report`: every result that a study's data allow, or the parts that are asked for."""
 
 from misheard.core import progress
-from misheard.core.report import extras, methods, sections
+from misheard.core.report import design, extras, methods, sections
 from misheard.core.report.model import Report
 from misheard.core.report.plan import Plan
 
@@ -22,4 +22,6 @@ def build_report(plan: Plan) -> Report:
     made = [SECTIONS[id](plan) for id in progress.tracked(list(filter(plan.wants, SECTIONS)))]
     filled = [section for section in made if section.tables or section.remarks]
     pools = plan.pools if plan.wants("matrices") else ()
-    return Report(filled, pools, *methods.paragraph(filled, plan.study.seed))
+    return Report(
+        filled, pools, *methods.paragraphs(design.sentences(plan), filled, plan.study.seed)
+    )

@@ -1,15 +1,27 @@
 """The report as a document: methods, results, figures, references, and the tables behind them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from misheard.core import progress
 from misheard.core.errors import MisheardError
-from misheard.core.figure import ChartSpec, Figure, FigureStyle
-from misheard.core.formats.typeset.layout import Block, Heading, Paragraph, Picture, printed
+from misheard.core.feature_set import FeatureSet
+from misheard.core.figure import Figure
+from misheard.core.formats.typeset.layout import (
+    Block,
+    Heading,
+    Paragraph,
+    Picture,
+    Printed,
+    printed,
+)
 from misheard.core.limits import Limit
-from misheard.core.measures.measuring import measure
+from misheard.core.matrix import ConfusionMatrix
+from misheard.core.report import design
+from misheard.core.report.figures import caption, with_figures
 from misheard.core.report.model import Report
 from misheard.core.report.plan import Plan
+from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.table import Table
 
@@ -20,19 +32,18 @@ Draw = Callable[[Study, Figure], bytes]
 _MOST_CELLS_UNASKED = 50_000
 _MOST_MATRICES_UNASKED = 100
 _CELLS = Limit(1_000_000, "cells in a Word or LaTeX document. Export a workbook or CSV instead")
-_MOST_HEATMAPS = 6
-_CATEGORIES_IN_ONE_COLUMN = 12
 
 
 class Remark(Paragraph):
     """Says what is missing from the document, so the user is told of it too."""
 
 
-def document(plan: Plan, report: Report, title: str, draw: Draw | None) -> Iterator[Block]:
+def document(plan: Plan, report: Report, draw: Draw | None) -> Iterator[Block]:
     if not plan.only:
-        yield Heading(title, 0)
+        yield Heading(design.title(plan), 0)
     if report.methods:
-        yield from (Heading("Methods"), Paragraph(report.methods))
+        yield Heading("Methods")
+        yield from map(Paragraph, report.methods.split("\n\n"))
     for section in report.sections:
         yield Heading(section.title)
         yield from (*map(Remark, section.remarks), *map(Paragraph, section.prose))
@@ -42,9 +53,9 @@ def document(plan: Plan, report: Report, title: str, draw: Draw | None) -> Itera
     if report.references:
         yield Heading("References")
         yield from (Paragraph(reference, hanging=True) for reference in report.references)
-    appendix: list[Block] = [printed(t) for section in report.sections for t in section.appendix]
+    appendix: list[Block] = [_captioned(t) for section in report.sections for t in section.appendix]
     if plan.wants("matrices"):
-        appendix += _data(plan.study, report.pools, unasked=not plan.only)
+        appendix += _data(plan, report.pools)
     if appendix and report.sections:
         yield Heading("Appendix")
     yield from appendix
@@ -54,44 +65,41 @@ def check_size(tables: Sequence[Table]) -> None:
     _CELLS.check(sum(table.cells.size for table in tables))
 
 
-def _data(study: Study, pools: Sequence[Table], unasked: bool) -> Iterator[Block]:
+def _data(plan: Plan, pools: Sequence[Table]) -> Iterator[Block]:
+    study, unasked = plan.study, not plan.only
     tables: list[Table] = []
+    remarks = []
     for kind, group in {"pools": pools, "matrices": study.matrices}.items():
         cells = sum(table.cells.size for table in group)
-        if unasked and (len(group) > _MOST_MATRICES_UNASKED or cells > _MOST_CELLS_UNASKED):
-            yield Remark(f"The {kind} are too many or too large to print. The workbook has all.")
+        if unasked and kind == "matrices" and plan.is_pooled:
+            remarks.append(
+                f"The report prints the pools, and not each of the {len(group):,} matrices. The "
+                "workbook has those, as has “Selected matrices as tables”."
+            )
+        elif unasked and (len(group) > _MOST_MATRICES_UNASKED or cells > _MOST_CELLS_UNASKED):
+            remarks.append(f"The {kind} are too many or too large to print. The workbook has all.")
         else:
             tables += group
     tables += (*study.costs, *study.feature_sets)
     check_size(tables)
-    yield from map(printed, progress.tracked(tables))
+    yield from map(_captioned, progress.tracked(tables))
+    yield from map(Remark, remarks)
+
+
+def _captioned(table: ResultTable | Table) -> Printed:
+    """A bare name, such as “quiet”, would be no caption."""
+    found = printed(table)
+    if isinstance(table, FeatureSet):
+        return replace(found, title=f"The features of “{table.name}”")
+    if isinstance(table, ConfusionMatrix) and table.parts:
+        return replace(found, title=f"Pooled confusions: {table.name}")
+    return found
 
 
 def _pictures(plan: Plan, draw: Draw) -> Iterator[Block]:
-    study = plan.study
-    if not study.figures:
-        study = _with_standard_figures(plan)
+    study = with_figures(plan)
     for figure in progress.tracked(study.figures):
         try:
-            yield Picture(figure.name, draw(study, figure), figure.style.width_mm)
+            yield Picture(caption(study, figure), draw(study, figure), figure.style.width_mm)
         except MisheardError as error:
             yield Remark(f"The figure “{figure.name}” could not be drawn. {error}")
-
-
-def _with_standard_figures(plan: Plan) -> Study:
-    """For a study that has saved no figure: d and ε, and a few heatmaps."""
-    shown = plan.pools or plan.subjects
-    figures = []
-    if len(shown) > 1 and any(result.d_s is not None for result in measure(shown)):
-        names = tuple(matrix.name for matrix in shown)
-        chart = ChartSpec("dispersion", names, {"observed": plan.observed})
-        figures.append(Figure("Error rate and error dispersion", (chart,), FigureStyle(160)))
-    for matrix in shown[:_MOST_HEATMAPS]:
-        is_small = len(matrix.responses) <= _CATEGORIES_IN_ONE_COLUMN
-        style = FigureStyle(85 if is_small else 105, titled_panels=False)
-        figures.append(
-            Figure(f"Confusions of “{matrix.name}”", (ChartSpec("heatmap", (matrix.name,)),), style)
-        )
-    return plan.study.add(
-        *(pool for pool in shown if pool.name not in plan.study.by_name), *figures
-    )

@@ -1,6 +1,6 @@
 """The sections that only some studies have: features, similarity, costs and recognisers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -13,14 +13,16 @@ from misheard.core.feature_set import FeatureSet
 from misheard.core.features.merging import gaps
 from misheard.core.features.tables import sinfa_table, transmission_table
 from misheard.core.figure import ChartSpec
+from misheard.core.inference.sampling import why_not_trials
 from misheard.core.phonetics.features import feature_set
 from misheard.core.recognition.score_tables import score_table
 from misheard.core.recognition.scoring import scored
 from misheard.core.recognition.training import FACTOR, train_in
 from misheard.core.report import methods
+from misheard.core.report.measure_tables import with_interval, with_pools_named
 from misheard.core.report.model import Section
 from misheard.core.report.plan import Plan
-from misheard.core.results import ResultTable
+from misheard.core.results import ResultTable, Value
 from misheard.core.similarities.methods import METHODS, default_method
 from misheard.core.similarities.tables import similarity_table
 from misheard.core.study import Item, Study
@@ -35,16 +37,14 @@ def features_section(plan: Plan) -> Section:
         covered = [matrix for matrix in subjects if not gaps(matrix, features)] or subjects
         seed = plan.seed if plan.subjects else None
         found = [transmission_table(covered, features, seed), sinfa_table(covered, features)]
-        return [_narrowed(table) for table in found] if plan.for_print else found
+        return [with_pools_named(plan, _narrowed(t)) for t in found] if plan.for_print else found
 
-    sets = _feature_sets(plan) if plan.study.matrices else []
+    sets = feature_sets(plan) if plan.study.matrices else []
     section, used = _of_each("Features", sets, tables)
-    has_intervals = any(
-        row[place] is not None
-        for table in section.tables
-        for place, column in enumerate(table.columns)
-        if column.id.endswith("_low")
-        for row in table.rows
+    has_intervals = plan.seed is not None and any(
+        not why_not_trials(matrix) and not gaps(matrix, features)
+        for features in used
+        for matrix in plan.subjects
     )
     said = methods.of_features(used, has_intervals)
     built_in = [features for features in used if features not in plan.study.feature_sets]
@@ -107,8 +107,11 @@ def _saved_charts(study: Study, *kinds: str) -> list[ChartSpec]:
     return [chart for figure in study.figures for chart in figure.charts if chart.kind in kinds]
 
 
-def _feature_sets(plan: Plan) -> list[FeatureSet]:
-    """The study's own sets, and the built-in ones that its figures show or that suit it."""
+def feature_sets(plan: Plan, fitting: bool = False) -> list[FeatureSet]:
+    """The study's own sets and those in its figures; with none, the built-in set that suits it.
+
+    With `fitting`, only those that give values to every stimulus.
+    """
     study = plan.study
     sets = {features.name: features for features in study.feature_sets}
     for chart in _saved_charts(study, "features", "sinfa", "merged"):
@@ -117,19 +120,30 @@ def _feature_sets(plan: Plan) -> list[FeatureSet]:
             sets.setdefault(found.name, found)
     if not sets and "features" in plan.only:
         return [feature_set("", study)]
-    return list(sets.values())
+    if not sets and plan.subjects:
+        with suppress(MisheardError):  # The labels are not IPA.
+            best = feature_set("", plan.subjects)
+            sets = {best.name: best} if any(not gaps(m, best) for m in plan.subjects) else {}
+    return [it for it in sets.values() if not (fitting and any(gaps(m, it) for m in plan.subjects))]
 
 
 def _narrowed(table: ResultTable) -> ResultTable:
-    """For a page: intervals for the relative transmission only, and only SINFA's choices."""
-    kept = [
-        place
-        for place, column in enumerate(table.columns)
-        if not column.id.startswith(("transmitted_", "correct_")) and column.id != "chosen"
-    ]
+    """For a page: one interval, in brackets after T/H; only features that vary, or are chosen."""
+    columns = [c for c in table.columns if not c.id.endswith(("_low", "_high", "chosen"))]
     rows = [
-        [row[place] for place in kept]
-        for row, record in zip(table.rows, table.records(), strict=True)
-        if record.get("chosen", True)
+        [_bracketed(record) if c.id == "relative" else record[c.id] for c in columns]
+        for record in table.records()
+        if record.get("chosen", True) and record["entropy"] != 0
     ]
-    return replace(table, columns=[table.columns[place] for place in kept], rows=rows)
+    if any(record.get("relative_low") is not None for record in table.records()):
+        columns = [
+            replace(c, title="T/H (95% interval)") if c.id == "relative" else c for c in columns
+        ]
+    return replace(table, columns=columns, rows=rows)
+
+
+def _bracketed(record: Mapping[str, Value]) -> Value:
+    value, low, high = (record.get(f"relative{part}") for part in ("", "_low", "_high"))
+    if isinstance(value, float) and isinstance(low, float) and isinstance(high, float):
+        return with_interval(value, low, high, "percent")
+    return value

@@ -1,4 +1,4 @@
-"""The sentences of the methods paragraph. Each says only what its arguments show was done."""
+"""The sentences of the methods. Each says only what its arguments show was done."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -9,11 +9,12 @@ from misheard.core.feature_set import FeatureSet
 from misheard.core.inference.chance import DEALS, Chances
 from misheard.core.inference.contrasts import Contrast
 from misheard.core.inference.correlation import Correlation
-from misheard.core.inference.estimates import DRAWS, Estimates
+from misheard.core.inference.estimates import DISPERSIONS, DRAWS, ESTIMATED, Estimates
 from misheard.core.inference.findings import Finding
 from misheard.core.inference.matching import THINNINGS
 from misheard.core.matrix import ConfusionMatrix, correct_by_label
 from misheard.core.measures.measuring import measure
+from misheard.core.measures.registry import MEASURES
 from misheard.core.pools import factors_of
 from misheard.core.recognition.measurements import FOLDS
 from misheard.core.recognition.tokens import Training
@@ -53,53 +54,67 @@ _SIMILARITIES = {
 }
 
 
-def paragraph(sections: Sequence[Section], seed: int) -> tuple[str, list[str]]:
-    """The whole paragraph, and the works that it cites."""
-    sentences = [sentence for section in sections for sentence in section.methods]
-    if not sentences:
+def paragraphs(
+    design: Sequence[str], sections: Sequence[Section], seed: int
+) -> tuple[str, list[str]]:
+    """The design and each section's methods, with blank lines between; and the works cited."""
+    said = [section.methods for section in sections if section.methods]
+    if not said:
         return "", []
     seeded = f", with random seed {seed}" if any(section.is_random for section in sections) else ""
-    text = " ".join([*sentences, f"The analyses were made with Misheard {__version__}{seeded}."])
+    opening = [*design, f"The analyses were made with Misheard {__version__}{seeded}."]
+    text = "\n\n".join(map(" ".join, [opening, *said]))
     return text, [reference for words, reference in _REFERENCES.items() if words in text]
 
 
-def of_measures(study: Study, without: Sequence[str]) -> list[str]:
+def of_measures(study: Study, ids: Collection[str]) -> list[str]:
     shares = sum(matrix.is_shares for matrix in study)
     specified = sum(
         bool((m.correct != correct_by_label(m.stimuli, m.responses)).any()) for m in study
     )
-    measured = sum(m.error_rate is not None or m.transmitted is not None for m in measure(study))
-    which = counted(measured, "confusion matrix", "confusion matrices")
+    is_measured = any(m.error_rate is not None or m.transmitted is not None for m in measure(study))
+    computed = listing((_described(id) for id in ids if id != "n"), len(ids))
     return _true(
         {
-            marked(
-                f"For {which}, we computed the error rate ε, the transmitted information T in bits "
-                "(Miller and Nicely, 1955), and the error dispersions d_s and d_r, the effective "
-                "numbers of error categories per stimulus and per response (van Son, 1994)."
-            ): measured,
+            f"We computed {computed}.": is_measured and computed,
+            "An error dispersion is the effective number of error categories per stimulus or "
+            "response (van Son, 1994).": is_measured and {*ids} & {*DISPERSIONS},
             f"In {_matrices(specified)}, the correct responses were specified, rather than "
             "taken from the labels alone.": specified,
             f"For {_matrices(shares)}, percentages or proportions were used as given, without "
             "intervals or chance levels.": shares,
-            f"Matrices with {listing(without, 20)} were not compared or tested.": without,
         }
     )
 
 
-def of_estimates(found: Mapping[ConfusionMatrix, Estimates]) -> list[str]:
+def _described(id: str) -> str:
+    record = MEASURES[id]
+    credit = " (Miller and Nicely, 1955)" if id == "transmitted" else ""
+    return f"the {record.name} {record.symbol}" + " in bits" * (record.unit == "bits") + credit
+
+
+def of_estimates(found: Mapping[ConfusionMatrix, Estimates], ids: Collection[str]) -> list[str]:
     made = [(matrix, each) for matrix, each in found.items() if each.values]
-    if not made:
+    if not made or not {*ids} & {*ESTIMATED}:
         return []
     draws = _amount(DRAWS, "draws", (each.draws for _, each in made))
+    has_d = bool({*ids} & {*DISPERSIONS})
+    has_t = bool({*ids} & ({*ESTIMATED} - {"error_rate", *DISPERSIONS}))
+    biased = "d and T are" if has_d and has_t else "d is" if has_d else "T is"
+    taken = "Intervals were taken as the central 95%"
+    if has_d or has_t:
+        taken = (
+            f"Because {biased} biased in small samples, corrected estimates and 95% intervals "
+            "were taken as the median and central 95%"
+        )
     return _true(
         {
-            "Because d and T are biased in small samples, corrected estimates and 95% intervals "
-            f"were taken as the median and central 95% of {draws} from a hierarchical Bayesian "
-            "model, with beta-distributed error rates and Dirichlet-distributed errors that allow "
-            "for response bias; ε was given an interval but no correction.": True,
+            f"{taken} of {draws} from a hierarchical Bayesian model, with beta-distributed error "
+            "rates and Dirichlet-distributed errors that allow for response bias.": True,
+            "The error rate was given an interval but no correction.": "error_rate" in ids,
             "For pooled matrices, the intervals were widened to Student’s t times the jackknife "
-            "standard error (on a log scale for d), leaving out one listener or matrix at a "
-            "time, and extended by the jackknife’s estimate of bias.": any(
+            f"standard error{' (on a log scale for d)' * has_d}, leaving out one listener or "
+            "matrix at a time, and extended by the jackknife’s estimate of bias.": any(
                 len(matrix.parts) > 1 for matrix, _ in made
             ),
         }
@@ -124,7 +139,7 @@ def of_comparisons(
             f"The chance level of δ and its p came from {deals} of each stimulus’s errors among "
             "the matrices, each keeping its number of errors.": chances,
             "Between pools, listeners were also permuted (within listener where paired), with a "
-            "Pearson X² of the errors as the statistic, rare confusions being down-weighted, "
+            "Pearson χ² of the errors as the statistic, rare confusions being down-weighted, "
             "and the larger p is reported.": not all(fixed),
             "Without data by listener, p applies to the listeners tested only.": any(fixed),
             "Pairwise p values were Holm-adjusted (Holm, 1979).": is_adjusted,

@@ -41,7 +41,7 @@ class Report:
     sections: Sequence[Section] = ()
     # The sums of matrices that the results speak of.
     pools: Sequence[ConfusionMatrix] = ()
-    # One paragraph of marked text, and the works that it cites.
+    # Paragraphs of marked text with blank lines between them, and the works that it cites.
     methods: str = ""
     references: Sequence[str] = ()
 

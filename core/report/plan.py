@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
 
-from misheard.core.analysis.choices import settled_options
+from misheard.core.analysis.choices import DEFAULT_MEASURES, settled_options
 from misheard.core.errors import MisheardError
-from misheard.core.factors import level_key
+from misheard.core.factors import level_key, level_title
 from misheard.core.figure import Option
 from misheard.core.inference.pairs import MOST_MATRICES_TESTED
 from misheard.core.matrix import ConfusionMatrix
@@ -42,6 +42,11 @@ class Plan:
     def choices(self) -> Mapping[str, Option]:
         """The Study panel's, if the user has made any there."""
         return settled_options(self.study) if self.study.analysis else {}
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """The ids of those that the Study panel shows."""
+        return listed(self.choices.get("measures", DEFAULT_MEASURES))
 
     @property
     def without(self) -> tuple[str, ...]:
@@ -81,6 +86,12 @@ class Plan:
         few = len(self.study) <= MOST_MATRICES_TESTED
         return [*(self.study if few else ()), *self.pools]
 
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the pools stand for the matrices, which are too many to print unasked."""
+        has_design = bool(self.unit or self.conditions)
+        return has_design and bool(self.pools) and len(self.study) > MOST_MATRICES_TESTED
+
     @cached_property
     def _pooling(self) -> tuple[list[ConfusionMatrix], list[str]]:
         study = self.study
@@ -100,4 +111,6 @@ class Plan:
         if not factor:
             return [summed(tuple(self.included), "All pooled", self.unit)]
         pools = pools_by(self.included, factor, self.unit)
+        if len(self.conditions) == 1:
+            return [replace(pool, name=level_title(factor, pool.name)) for pool in pools]
         return [replace(pool, name=f"{factor}: {pool.name}") for pool in pools]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 
 from misheard.core import progress
 from misheard.core.analysis import summary
@@ -12,7 +13,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.figure import ChartSpec, Option
 from misheard.core.inference import chance
 from misheard.core.inference.estimates import estimate_all
-from misheard.core.inference.findings import findings_table
+from misheard.core.inference.findings import Finding, findings_table
 from misheard.core.inference.pairs import MOST_MATRICES_TESTED, compare_pairs
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.measures.comparing import Comparison, compare
@@ -31,31 +32,32 @@ _MOST_CELLS_ESTIMATED = 250_000
 # The pairs of this many matrices fill a few pages.
 _MOST_COMPARED = 20
 _MOST_SENTENCES = 18
-_TESTED = ("error_rate", "d_s", "d_r")
 
 
 def measures_section(plan: Plan) -> Section:
     study = plan.study
     if not study.matrices:
         return Section("Measures")
-    everything, remarks = [*study, *plan.pools], list(plan.remarks)
+    is_brief = plan.for_print and plan.is_pooled and "measures" not in plan.only
+    everything, remarks = [*(() if is_brief else study), *plan.pools], list(plan.remarks)
     estimated = [] if plan.observed else everything
-    if estimated and _is_too_large_to_estimate(study):
+    if estimated and not is_brief and _is_too_large_to_estimate(study):
         estimated = list(plan.pools)
         remarks.append(
             "In a study this large, only pools get corrected estimates. The window and "
             "“misheard measure” give them for any matrix."
         )
     found = dict(zip(estimated, estimate_all(estimated, study.seed), strict=True))
-    appendix = []
+    ids, appendix = measure_tables.ids_in(plan), []
     if not plan.for_print:
         tables = measure_tables.unrounded(everything, found, study.seed)
-    elif plan.pools and len(plan.subjects) < len(everything):
-        tables = measure_tables.for_print(plan.pools, found, " of the pools")
-        appendix = measure_tables.for_print(study.matrices, found, " of each matrix")
+    elif plan.is_pooled:
+        tables = measure_tables.of_pools(plan, found)
+        if not is_brief:
+            appendix = measure_tables.for_print(study.matrices, found, ids, " of each matrix")
     else:
-        tables = measure_tables.for_print(everything, found)
-    said = [*methods.of_measures(study, plan.without), *methods.of_estimates(found)]
+        tables = measure_tables.for_print(everything, found, ids)
+    said = [*methods.of_measures(study, ids), *methods.of_estimates(found, ids)]
     is_random = any(each.values for each in found.values())
     return Section("Measures", tables, said, remarks, is_random, appendix=appendix)
 
@@ -75,10 +77,14 @@ def comparisons_section(plan: Plan) -> Section:
         chances += [found] if found and found.values else []
         explained = [chance.EXPLANATION] if found and found.values else []
         sheet = summary.comparison_sheet(comparison, found)
-        table = sheet if plan.for_print else _comparison_numbers(sheet, comparison, found)
+        if not plan.for_print:
+            table = _comparison_numbers(sheet, comparison, found)
+        else:
+            table = _deltas_only(sheet) if plan.conditions else sheet
         tables.append(_noted(table, f"Comparison of {title}", explained))
         if pairs:
-            tables.append(_noted(summary.pairs_table(pairs), f"Pairs of {title}", []))
+            named = measure_tables.with_pools_named(plan, summary.pairs_table(pairs))
+            tables.append(_noted(named, f"Pairs of {title}", []))
     if not tables and not remarks and len(plan.included) > _MOST_COMPARED:
         remarks.append(
             f"More than {_MOST_COMPARED} matrices are compared only by condition, and no factor "
@@ -89,9 +95,9 @@ def comparisons_section(plan: Plan) -> Section:
 
 
 def tests_section(plan: Plan) -> Section:
-    """The Study panel's tests as the user set them up, and the usual ones for other conditions."""
+    """The Study panel's tests as the user set them up, and the same for other conditions."""
     wanted: dict[Option, Mapping[str, Option]] = {
-        factor: {"across": factor, "split": "", "measures": _TESTED, "without": plan.without}
+        factor: {"across": factor, "split": "", "measures": plan.measures, "without": plan.without}
         for factor in plan.conditions
         if plan.unit
     }
@@ -111,15 +117,23 @@ def tests_section(plan: Plan) -> Section:
             tables.append(table)
         else:
             remarks.append(" ".join([f"There are no tests across “{factor}”.", *table.notes]))
-    prose = [finding.sentence for _, findings in made for finding in findings]
+    few = sum(len(findings) for _, findings in made) <= _MOST_SENTENCES
     return Section(
         "Tests",
         tables,
         methods.of_tests(made),
         remarks,
         is_random=any(finding.basis.matching for _, findings in made for finding in findings),
-        prose=prose if len(prose) <= _MOST_SENTENCES else (),
+        prose=[text for _, findings in made for text in _paragraphs(findings)] if few else (),
     )
+
+
+def _paragraphs(findings: Sequence[Finding]) -> list[str]:
+    """One for each measure."""
+    by_measure = groupby(findings, key=lambda finding: finding.measure)
+    return [
+        " ".join(finding.sequel or finding.sentence for finding in own) for _, own in by_measure
+    ]
 
 
 def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
@@ -137,6 +151,11 @@ def _compared(plan: Plan) -> Iterator[tuple[str, Sequence[ConfusionMatrix]]]:
     own = [pool for pool in plan.pools if pool.name in study.by_name]
     if 2 <= len(own) <= _MOST_COMPARED and len(set(members)) == len(members) and not plan.without:
         yield "the pools", own
+
+
+def _deltas_only(sheet: ResultTable) -> ResultTable:
+    symbols = [COMPARISONS[id].symbol for id in chance.TESTED]
+    return replace(sheet, rows=[row for row in sheet.rows if row[0] in symbols], row_help=())
 
 
 def _comparison_numbers(

@@ -67,8 +67,9 @@ def report(tmp_path_factory):
 def test_the_word_report_has_methods_tables_and_figures(report):
     document = docx.Document(report)
     headings = [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
-    assert headings == ["Methods", "Measures", "Comparisons", "Figures", "References", "Appendix"]
-    assert [round(shape.width.mm) for shape in document.inline_shapes] == [160, 85, 85]
+    results = ["Measures", "Comparisons", "Features", "Figures"]
+    assert headings == ["Methods", *results, "References", "Appendix"]
+    assert [round(shape.width.mm) for shape in document.inline_shapes] == [160, 110, 160]
     cells = {cell.text for table in document.tables for row in table.rows for cell in row.cells}
     assert {"29.1%", "2.43", "0.023", "706"} <= cells
 

@@ -13,10 +13,12 @@ from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.formats.cost_files import read_costs
 from misheard.core.formats.feature_files import read_features
+from misheard.core.formats.typeset.layout import Picture, Printed
 from misheard.core.pools import Pool
 from misheard.core.progress import CancelledError, listener
 from misheard.core.recognition.tokens import Training
 from misheard.core.report.building import SECTIONS, build_report
+from misheard.core.report.document import document
 from misheard.core.report.model import RESULTS
 from misheard.core.report.plan import Plan
 from misheard.core.text import plain
@@ -67,8 +69,8 @@ def test_the_methods_name_the_draws_weights_seed_version_and_references(huang):
     report = build_report(Plan(replace(huang, seed=42, weights="trials")))
     for words in ("2,000 draws", "1,999 random", "numbers of trials", "seed 42", __version__):
         assert words in report.methods
-    assert [reference.split(",")[0] for reference in report.references] == ["Miller", "van Son"]
-    for undone in ("jackknife", "Wilcoxon", "Holm", "feature", "cost", "percentages"):
+    assert [work.split(",")[0] for work in report.references] == ["Miller", "van Son", "Wang"]
+    for undone in ("jackknife", "Wilcoxon", "Holm", "cost", "percentages"):
         assert undone not in report.methods
 
 
@@ -89,7 +91,7 @@ def test_the_methods_claim_no_measure_that_is_undefined():
 
 def test_listeners_are_pooled_and_tested_by_condition():
     report = build_report(Plan(listeners()))
-    assert [pool.name for pool in report.pools] == ["condition: quiet", "condition: noise"]
+    assert [pool.name for pool in report.pools] == ["quiet", "noise"]
     error_rates = section(report, "Tests").tables[0].records()[0]
     # All eight differ in one direction, which two of the 2⁸ ways of giving signs do.
     assert error_rates["p"] == pytest.approx(2 / 2**8)
@@ -114,8 +116,74 @@ def test_the_methods_follow_the_design():
 
 def test_in_print_the_pools_come_first_and_the_listeners_at_the_end():
     (measures,) = build_report(Plan(listeners(), ["measures"], for_print=True)).sections
-    assert [len(table.rows) for table in measures.tables] == [2, 2]
-    assert [len(table.rows) for table in measures.appendix] == [16, 16]
+    assert [len(table.rows) for table in measures.tables] == [2]
+    assert [len(table.rows) for table in measures.appendix] == [16]
+
+
+def blocks_of(study, only=()):
+    plan = Plan(study, only, for_print=True)
+    return list(document(plan, build_report(plan), lambda study, figure: b""))
+
+
+def captions(blocks):
+    return [plain(block.caption) for block in blocks if isinstance(block, Picture)]
+
+
+def test_a_study_of_listeners_gets_a_short_report_that_states_the_design():
+    study = listeners()
+    blocks = blocks_of(study.update(replace(study[3], notes=("3 trials unanswered.",))))
+    assert blocks[0].text == "Confusions of 8 listeners, by condition"
+    design = ("16 confusion matrices from 8 listeners", "3 stimuli", "(quiet and noise)", "within")
+    assert all(words in blocks[2].text for words in design)
+    first, *others = (block for block in blocks if isinstance(block, Printed))
+    assert list(map(plain, first.header)) == [
+        "Condition",
+        "N",
+        "ε",
+        "d_s observed",
+        "d_s corrected",
+    ]
+    assert "3 trials unanswered." in first.notes[-1]
+    matrices = [table.title for table in others if table.has_totals]
+    assert matrices == ["Pooled confusions: quiet", "Pooled confusions: noise"]
+    assert "not each of the 16 matrices" in blocks[-1].text
+    assert sum(isinstance(block, Printed) for block in blocks_of(study, ["matrices"])) == 18
+
+
+@pytest.mark.parametrize(
+    ("study", "words"),
+    [
+        (listeners(3, paired=False), "varied between listeners"),
+        (Study(listeners(3).matrices[1:]), "some listeners lacked a level"),
+    ],
+)
+def test_the_methods_tell_a_design_between_listeners_from_one_with_gaps(study, words):
+    assert words in build_report(Plan(study, ["measures"], observed=True)).methods
+
+
+def test_only_the_chosen_measures_are_printed_tested_and_described():
+    report = build_report(Plan(listeners(), ["measures", "tests"], for_print=True))
+    assert {plain(row["measure"]) for row in report.tables[-1].records()} == {"ε", "d_s"}
+    assert not any(words in plain(report.methods) for words in ("d_r", "transmitted"))
+
+
+def test_saved_figures_join_the_standard_ones_and_replace_only_their_own_kind():
+    measures, features, heatmaps = captions(blocks_of(listeners()))
+    assert measures.startswith("Measures by condition: (a)\xa0error rate ε; (b)\xa0dispersion d_s")
+    assert all(words in measures for words in ("Brackets", "errors matched", "95% intervals"))
+    mine = Figure("Mine", (ChartSpec("features", options={"across": "condition"}),))
+    assert captions(blocks_of(listeners().add(mine))) == [
+        features.replace("Feature transmission", "Mine"),
+        measures,
+        heatmaps,
+    ]
+
+
+def test_features_are_reported_unasked_only_if_the_labels_are_ipa():
+    words = ("yes", "no", "maybe")
+    study = Study().add(ConfusionMatrix(listeners()[0].counts, words, words))
+    assert [found.title for found in build_report(Plan(study)).sections] == ["Measures"]
+    assert section(build_report(Plan(listeners(), observed=True)), "Features").tables
 
 
 def test_the_tests_and_exclusions_are_those_of_the_study_panel():
@@ -138,7 +206,7 @@ def test_a_saved_map_brings_its_similarities_and_methods(huang):
 
 def test_a_pool_of_the_users_is_not_made_twice():
     study = listeners().add(Pool("Silence", where={"condition": "quiet"}))
-    assert [pool.name for pool in Plan(study).pools] == ["Silence", "condition: noise"]
+    assert [pool.name for pool in Plan(study).pools] == ["Silence", "noise"]
 
 
 def test_a_large_study_is_compared_and_estimated_by_condition_only():

@@ -69,7 +69,7 @@ def encode(blocks: Sequence[Block]) -> bytes:
             case Picture():
                 numbers["Figure"] += 1
                 _add_picture(end.insert_paragraph_before(), block)
-                add(_caption("Figure", numbers["Figure"], block.caption, '<w:jc w:val="center"/>'))
+                add(_caption("Figure", numbers["Figure"], block.caption, "<w:keepLines/>"))
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
@@ -118,7 +118,15 @@ def _captioned(part: Part, number: int) -> str:
         caption = _paragraph(_runs(f"Table {number} (continued)."), "Caption", "<w:keepNext/>")
     else:
         caption = _caption("Table", number, part.table.title, "<w:keepNext/>")
-    notes = (_paragraph(_runs(note), "TableNote") for note in part.table.notes)
+    # Each note keeps to the next, so that none strays from its table to another page.
+    notes = (
+        _paragraph(
+            _runs(note),
+            "TableNote",
+            "<w:keepNext/>" * (place < len(part.table.notes)) + "<w:keepLines/>",
+        )
+        for place, note in enumerate(part.table.notes, start=1)
+    )
     return caption + _table(part) + "".join(notes)
 
 
