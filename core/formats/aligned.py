@@ -8,6 +8,7 @@ from typing import NamedTuple, TextIO
 
 from misheard.core import limits, progress
 from misheard.core.formats.delimited import RULE, unquoted
+from misheard.core.formats.finding.margins import end_in_sums, is_margin
 from misheard.core.formats.sheet import Grid, Sheet
 from misheard.core.formats.vocabulary import RESPONSE, STIMULUS, TOTAL, axis_words, label_key
 from misheard.core.numbers import is_cell_mark, is_printed_number
@@ -22,6 +23,8 @@ _WORD = re.compile(
     r"|\d[\d.,]*(?: ?%)? \((?:n ?= ?)?[\d.,]+ ?%?\)|\d[\d.,]* %(?! ?[a-zA-Z])"
     r'|"[^"\s][^"]{0,40}(?<!\s)"(?!\S)|(?:\S|(?<=\d)[\u2009\u202f](?=\d{3}))+'
 )
+# A header of labels with a space in them, such as Tone 1 and Tone 2.
+_SERIES = re.compile(r"\b([^\W\d]{2,20}) \d+ +\1 \d+\b")
 _CAPTION = re.compile(r"\s*(#|(table|tab\.|figure|fig\.|exp\.|experiment|page|notes?[:.]) )", re.I)
 
 
@@ -45,7 +48,9 @@ def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     if max(map(len, texts), default=0) > _LONGEST_LINE:
         limits.LABELS.check(max(len(text.split()) for text in texts))
     texts = _reflowed(["" if RULE.fullmatch(text) else text for text in texts])
-    lines = [_words(text) for text in progress.tracked(texts)]
+    series = _SERIES.search("\n".join(texts))
+    word = re.compile(rf"{series[1]} \d+(?!\S)|{_WORD.pattern}") if series else _WORD
+    lines = [_words(text, word) for text in progress.tracked(texts)]
     if any(_heads_a_log(words, after) for words, after in pairwise(filter(None, lines))):
         return Sheet.of([[word.text for word in words] for words in lines])
     grid: Grid = [[text.strip()] for text in texts]
@@ -55,12 +60,12 @@ def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     return Sheet.of(grid, loose=frozenset(loose))
 
 
-def _words(text: str) -> list[_Word]:
+def _words(text: str, word: re.Pattern[str]) -> list[_Word]:
     """With their places as they look, where a diacritic takes no room."""
     places: range | list[int] = range(len(text) + 1)
     if not text.isascii():
         places = [0, *accumulate(not unicodedata.combining(letter) for letter in text)]
-    return [_Word(unquoted(m[0]), places[m.start()], places[m.end()]) for m in _WORD.finditer(text)]
+    return [_Word(unquoted(m[0]), places[m.start()], places[m.end()]) for m in word.finditer(text)]
 
 
 def _is_value(text: str) -> bool:
@@ -143,25 +148,22 @@ def _with_numbered_header(
     """The first row is the header if it lists the others' labels. Prose above is no header."""
     first = [word.text for word in lines[rows[0]]]
     labels = [lines[row][0].text for row in rows[1:]]
+    keys = {label_key(label) for label in [first[0], *labels]}
+    heads = [] if header is None else lines[header]
+    is_shared = sum(label_key(word.text) in keys for word in heads) > 1
+    widest = max(len(lines[row]) for row in rows[1:])
     listed = [label for label in first if label in labels]
-    is_numbered = (
-        len(listed) > 1
-        and listed == labels[: len(listed)]
-        and len(listed) >= min(len(first), len(labels)) - 2
-    )
+    has_corner = lines[rows[0]][0].start > lines[rows[1]][0].stop or not _is_value(first[0])
     # In bare numbers that are symmetric, the first row lists the first column too.
-    is_indented = lines[rows[0]][0].start > lines[rows[1]][0].stop
-    is_shorter = len(first) < max(len(lines[row]) for row in rows[1:])
-    if is_numbered and (is_indented or is_shorter or not all(map(_is_value, first))):
+    is_in_order = listed == labels[: len(listed)] and (
+        has_corner or len(first) < widest or not all(map(_is_value, first))
+    )
+    is_in_any_order = has_corner and not is_shared and len(set(first)) == len(first)
+    if len(listed) >= max(min(len(first), len(labels)) - 2, 2) and (is_in_order or is_in_any_order):
         yield rows[0], rows[1:]
-        return
-    if header is not None:
-        keys = {label_key(label) for label in [first[0], *labels]}
-        widest = max(len(lines[row]) for row in rows)
-        is_shared = sum(label_key(word.text) in keys for word in lines[header]) > 1
-        if not is_shared and not 0 <= widest - len(lines[header]) <= 2:
-            header = None
-    yield header, rows
+    else:
+        is_as_wide = 0 <= max(widest, len(first)) - len(heads) <= 2
+        yield header if is_shared or is_as_wide else None, rows
 
 
 def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: list[int]) -> set[int]:
@@ -181,9 +183,9 @@ def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: lis
                 split[row] = _Line(line.values[:1], line.values[1:])
     labels = {row: " ".join(word.text for word in line.label) for row, line in split.items()}
     most = max(len(line.values) for line in split.values())
-    corner = _corner_size(
-        heads, {label_key(word.text) for line in split.values() for word in line.label}, most
-    )
+    row_keys = {label_key(word.text) for line in split.values() for word in line.label}
+    has_bare_totals = _has_bare_totals(heads, [*split.values()], row_keys)
+    corner = _corner_size(heads, row_keys, most - has_bare_totals)
     columns = heads[corner:]
     sides = (
         corner
@@ -197,6 +199,8 @@ def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: lis
             corner:
         ]
         _place_axis_title(grid, lines, header, columns, sides)
+    if has_bare_totals:
+        columns = [*columns, _Word("", columns[-1].stop + 1, _LONGEST_LINE)]
     width = max(len(columns), most)
     short = {row for row, line in split.items() if 0 < len(line.values) < width}
     places = _places_by_eye(split, columns) if short else None
@@ -209,11 +213,26 @@ def _lay_out(grid: Grid, lines: list[list[_Word]], header: int | None, rows: lis
     return set() if places else short
 
 
+def _has_bare_totals(heads: list[_Word], rows: list[_Line], labels: set[str]) -> bool:
+    """Whether the last column holds totals under no heading, which must not shift the others."""
+    if len(heads) < 2 or not end_in_sums([word.text for word in row.values] for row in rows):
+        return False
+    last = heads[-1]
+    is_spaced = last.start > heads[-2].stop + 1 and last.text not in TOTAL
+    is_spaced &= max(len(row.values) for row in rows) >= len(heads) + (
+        label_key(heads[0].text) in labels
+    )
+    is_beyond = all(row.values[-1].start > last.stop + 1 for row in rows if row.values)
+    return (is_spaced and is_beyond) or (
+        label_key(last.text) in labels and not is_margin(last.text)
+    )
+
+
 def _lacks_label(last: list[_Word], first: list[_Word], headings: set[str]) -> bool:
     """Whether the last row starts with a total: indented, or under labels that are words."""
     if last[0].start >= first[0].stop + 2:
         return True
-    is_listed = label_key(last[0].text) in headings
+    is_listed = label_key(last[0].text) in headings or last[0].text.isalpha()
     return not is_listed and (not _is_value(first[0].text) or len(last) < len(first))
 
 

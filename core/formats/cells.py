@@ -15,6 +15,8 @@ from misheard.core.formats.sheet import Sheet
 ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = "It is not text or a spreadsheet. If it is text, save it as UTF-8."
+_LATEX = re.compile(r"\\begin\{(tab|longtable|array|tblr|document)")
 _LOOK_AHEAD = 100_000
 
 
@@ -74,13 +76,18 @@ def text_opener(content: bytes) -> Callable[[], TextIO]:
     """A way to read the bytes as text, as often as needed, without keeping a second copy."""
     from charset_normalizer import from_bytes
 
-    # A table of IPA looks like noise to the library, so noise must not rule an encoding out.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9, chunk_size=64, steps=1)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    encoding = next((name for name in _ENCODINGS if name in possible), None)
-    if encoding is None:
-        raise MisheardError("It is not text or a spreadsheet. If it is text, save it as UTF-8.")
-    codec = encoding.replace("utf_8", "utf_8_sig")
+    # IPA looks like noise to the library, so it gets no sample to judge: the first that fits wins.
+    match = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=1e9,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise MisheardError(_NOT_TEXT)
+    codec = match.encoding.replace("utf_8", "utf_8_sig")
     return lambda: io.TextIOWrapper(io.BytesIO(content), codec, errors="replace")
 
 
@@ -89,14 +96,14 @@ def _text_sheets(open_text: Callable[[], TextIO], lines: int) -> list[Sheet]:
     if not start.strip():
         raise MisheardError("The file is empty.")
     if "\0" in start:
-        raise MisheardError("It is not text or a spreadsheet. If it is text, save it as UTF-8.")
+        raise MisheardError(_NOT_TEXT)
     if start.lstrip().startswith("*** Header Start ***"):
         from misheard.core.formats.eprime import eprime_sheet
 
         return [eprime_sheet(open_text())]
     if start.lstrip().startswith("<") and re.search(r"<(table|html)\b", start, re.IGNORECASE):
         return _html_sheets(open_text().read())
-    if "\\begin{" in start or 1 < len(re.findall(r"\\\\(?!\S)", start)) <= start.count("&"):
+    if _LATEX.search(start) or 1 < len(re.findall(r"\\\\(?!\S)", start)) <= start.count("&"):
         from misheard.core.formats.latex_source import latex_sheets
 
         return latex_sheets(open_text().read())

@@ -68,6 +68,10 @@ def _separator(start: str) -> str:
     lines = [line[:400] for line in start.splitlines() if line.strip() and line[0] != "#"]
     votes = Counter(_vote(line) for line in lines[:60])
     best = max(_SEPARATORS + _SPACES, key=votes.__getitem__)
+    # A log's cells may hold lists with semicolons or bars, but then its header has none.
+    commas = {_QUOTED.sub("", line).count(",") for line in lines[:60]}
+    if best in ";|" and best not in lines[0] and len(commas) == 1 and commas != {0}:
+        return ","
     return best if votes[best] > 1 or votes[best] == len(lines) else _SPACES
 
 

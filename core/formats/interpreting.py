@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from misheard.core import limits, progress
+from misheard.core import progress
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import about
 from misheard.core.formats.log_header import (
@@ -20,14 +20,10 @@ from misheard.core.formats.templates import Template
 from misheard.core.formats.trials import count_log
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Study
-from misheard.core.table import COLUMNS
 from misheard.core.text import listing
 
 if TYPE_CHECKING:
     from misheard.core.formats.finding.building import Found
-
-# A sheet this long is searched for tables only if its first rows hold one within the limits.
-_LONG = 5_000
 
 
 class NothingFoundError(MisheardError):
@@ -91,15 +87,14 @@ def interpret(source: Source, options: ReadOptions) -> Reading:
             empty[sheet.name] = error
     if not results and source.study is None:
         raise next(iter(empty.values()), NothingFoundError("The file is empty."))
-    names = listing(f"“{name}”" for name in empty)
-    notes = [f"Not read, because no table or trials were found there: {names}."] if empty else []
+    # Beside sheets of matrices, one of the listeners' ages is not another.
+    kept = [r for r in results if r.log or any(matrix.correct.any() for matrix in r.matrices)]
+    if options.correct == "labels" and 0 < len(kept) < len(results):
+        results = kept
+    read = {result.sheet_name for result in results}
+    names = listing(f"“{sheet.name}”" for sheet in sheets if sheet.name not in read)
+    notes = [f"Not read, because no matrix or trials were found there: {names}."] if names else []
     return Reading(source, options, source.study, results, notes)
-
-
-def mapped(matrix: ConfusionMatrix, keys: Mapping[str, str]) -> ConfusionMatrix:
-    """With the responses renamed."""
-    labels = [keys.get(response, response) for response in matrix.responses]
-    return matrix.rearranged(COLUMNS, range(len(labels)), labels) if keys else matrix
 
 
 def _tidy_study(source: Source, options: ReadOptions) -> Study | None:
@@ -149,8 +144,16 @@ def _read_sheet(source: Source, sheet: Sheet, options: ReadOptions) -> Result:
     factors = _outer_factors(source, sheet.name, options)
     header = log_header(sheet, options)
     if header is None:
+        from misheard.core.formats.finding.tables import find_tables
+
         # Among logs, the column names are meant for them and not for this table.
-        tables = _find_tables(sheet, replace(options, stimulus="") if options.response else options)
+        tables = find_tables(sheet, replace(options, stimulus="") if options.response else options)
+        if not tables:
+            if header := likely_header(sheet):
+                raise header.columns_needed()
+            raise NothingFoundError(
+                "No table was found: it needs two or more rows and columns of numbers."
+            )
         _check_filters(options, [*factors, *(name for t in tables for name in t.matrix.factors)])
         return Result(sheet.name, factors, tables)
     asked = options.response.split(",")[0]
@@ -159,56 +162,6 @@ def _read_sheet(source: Source, sheet: Sheet, options: ReadOptions) -> Result:
     log = count_log(sheet, header, options, list(factors))
     # A column of the log goes before the name of its file or sheet.
     return Result(sheet.name, {k: v for k, v in factors.items() if k not in log.factors}, log=log)
-
-
-def _find_tables(sheet: Sheet, options: ReadOptions) -> list["Found"]:
-    from misheard.core.formats.finding.building import build
-    from misheard.core.formats.finding.finder import find_layouts
-
-    named = options.stimulus, [*options.by, *(rule.column for rule in options.where)]
-    is_worth_it = True
-    if sheet.length > _LONG:
-        start = sheet.cropped(Area(range(_LONG), range(limits.CELLS.most))).rows
-        first = find_layouts(start, *named)[0]
-        is_worth_it = bool(first)
-        for layout in first:
-            limits.LABELS.check(
-                len({start[row][layout.label_column or 0] for row in layout.rows}) / 2
-            )
-    layouts, stray = find_layouts(sheet.rows, *named) if is_worth_it else ([], [])
-    limits.MATRICES.check(len(layouts))
-    if not layouts:
-        header = likely_header(sheet)
-        raise (
-            header.columns_needed()
-            if header
-            else NothingFoundError(
-                "No table was found: it needs two or more rows and columns of numbers."
-            )
-        )
-    rows = listing(str(row + 1) for row in stray)
-    notes = [f"Numbers outside the table were not read, in row {rows}."] if stray else []
-    alike = [layout for layout in layouts if layout.shares_labels(sheet.rows)]
-    if 0 < len(alike) < len(layouts) and options.correct == "labels" and not options.map:
-        kept = set(map(id, alike))
-        others = listing(str(layout.area) for layout in layouts if id(layout) not in kept)
-        notes.append(f"Not read, as no row has the label of a column: the table at {others}.")
-        layouts = alike
-    # Corners that differ from table to table are their titles.
-    corners = {layout.corner for layout in layouts}
-    tables = []
-    for layout in progress.tracked(layouts):
-        if options.stimulus and not named_like(options.stimulus, layout.headings.values()):
-            raise MisheardError(
-                f"The table at {layout.area} has no column “{options.stimulus}” (--stimulus)."
-            )
-        for found in build(sheet, layout, options):
-            matrix = mapped(found.matrix, options.map)
-            if len(corners) > 1 and not matrix.name:
-                matrix = replace(matrix, name=layout.corner)
-            matrix = replace(matrix, notes=(*matrix.notes, *notes)) if notes else matrix
-            tables.append(replace(found, matrix=matrix))
-    return tables
 
 
 def _check_filters(options: ReadOptions, factors: Sequence[str]) -> None:

@@ -13,6 +13,7 @@ from misheard.core.formats.vocabulary import (
     RESPONSE,
     STIMULUS,
     Words,
+    axis_words,
     label_key,
 )
 from misheard.core.numbers import is_printed_number
@@ -88,11 +89,9 @@ def likely_header(sheet: Sheet) -> Header | None:
 
 def check_for_counts(
     sheet: Sheet, header: Header, used: Collection[object], has_repeats: bool
-) -> None:
-    """Refuse to read a list of cells and their counts as one trial a row."""
+) -> list[str]:
+    """Refuse to read a list of cells and their counts as one trial a row. In doubt, a note."""
     names = header.names
-    if any(name in BOOKKEEPING for name in names):
-        return
     rows = [row for row in sheet.head[header.row + 1 :] if any(row)]
     numeric = [
         place
@@ -103,7 +102,9 @@ def check_for_counts(
         and 2 * sum(is_printed_number(row[place]) for row in rows) > len(rows)
     ]
     named = [place for place in numeric if names[place] in COUNT]
-    if named and has_repeats:
+    if any(name in BOOKKEEPING for name in names):
+        numeric = named
+    elif named and has_repeats:
         # Pairs may return once for each condition.
         others = [place for place, name in enumerate(names) if name and place not in named]
         tally = sheet.tally(others, header.row, len(names))
@@ -114,6 +115,10 @@ def check_for_counts(
             f"No row repeats, so the column “{name}” may hold counts. Name it (--count {name}), "
             f"or say that each row is one trial (--count {ONE_EACH})."
         )
+    return [
+        f"Each row was read as one trial. If “{names[place]}” holds counts, name it (--count)."
+        for place in named[-1:]
+    ]
 
 
 def _header(head: Grid, row: int) -> Header:
@@ -131,6 +136,11 @@ def _heads_a_table(head: Grid, header: Header) -> bool:
     below = [row for row in head[header.row + 1 :] if any(row) and row != head[header.row]]
     if not below or sum(map(bool, below[0])) > len(names) + (len(names) > 2):
         return bool(below)
+    # Or a title is merged over the column labels, which have an empty corner beside them.
+    for place, name in enumerate(header.names[1:-1], start=1):
+        corner, *labels = below[0][place - 1 : place + 2]
+        if axis_words(name) and not header.names[place + 1] and all(labels) and not corner:
+            return True
     columns = list(zip(*below, strict=True))[:10]
     return any(
         len(names & set(map(label_key, column))) >= max(len(names) / 2, 2) for column in columns

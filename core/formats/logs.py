@@ -9,8 +9,8 @@ import numpy as np
 from misheard.core import limits
 from misheard.core.formats.log_header import Header
 from misheard.core.labels import Labels, match_labels
-from misheard.core.matrix import ConfusionMatrix
-from misheard.core.text import counted
+from misheard.core.matrix import ConfusionMatrix, Holds
+from misheard.core.text import counted, listing
 
 NO_RESPONSE = "no response"
 
@@ -35,6 +35,7 @@ class Log:
     # The responses as they were logged, before any were mapped to labels.
     keys: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    holds: Holds | None = None
 
     def matrices(self, stimuli: Labels, responses: Labels) -> Iterator[ConfusionMatrix]:
         limits.CELLS.check(len(self.pairs) * len(stimuli) * len(responses))
@@ -46,7 +47,36 @@ class Log:
             if skipped := self.skipped.get(levels):
                 notes.append(f"Left out: {counted(skipped, 'unanswered trial')}.")
             factors = dict(zip(self.factors, levels, strict=True))
-            yield ConfusionMatrix(counts, stimuli, responses, factors=factors, notes=tuple(notes))
+            yield ConfusionMatrix(
+                counts, stimuli, responses, factors=factors, notes=tuple(notes), holds=self.holds
+            )
+
+
+def slips(log: Log) -> list[str]:
+    """Notes on what was counted as it stands, but is probably not meant."""
+    notes = [
+        f"Some trials have no “{factor}”. They make a matrix of their own."
+        for place, factor in enumerate(log.factors)
+        if not all(levels[place] for levels in log.pairs)
+    ]
+    trials = dict.fromkeys(log.stimuli, 0.0)
+    for pairs in log.pairs.values():
+        for (stimulus, _), count in pairs.items():
+            trials[stimulus] += count
+    lone = [s for s, count in trials.items() if count == 1 and s not in log.responses]
+    if lone and 2 * len(lone) < len(trials):
+        notes.append(
+            f"Played only once and never given as a response: {listing(lone)}. Leave out any "
+            "row that is no trial (--where)."
+        )
+    partners = match_labels(tuple(log.responses), tuple(log.stimuli))
+    strays = [r for r, partner in zip(log.responses, partners, strict=True) if partner is None]
+    if len(strays) < len(partners) and (odd := [r for r in strays if r != NO_RESPONSE]):
+        notes.append(
+            f"Responses that are no stimulus count as errors: {listing(odd)}. Map any that stand "
+            "for one (--map), and leave out rows that are no trials (--where)."
+        )
+    return notes
 
 
 def shared_labels(logs: Sequence[Log]) -> list[tuple[Labels, Labels]]:

@@ -3,9 +3,11 @@
 import datetime
 import io
 import re
+import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import python_calamine as calamine
@@ -23,12 +25,13 @@ _FORMULA_WITHOUT_VALUE = re.compile(rb"<f(?: [^>]*/>|\b[^>]*>[^<]*</f>)(?:<v ?/>
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?(table|table-row|table-cell)([ />][^<]{0,500})")
 _REPEATED = re.compile(rb'-repeated="(\d{1,18})"')
+_PERCENT_FORMAT = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%')
 _CELL_ROW = re.compile(rb' r="[A-Z]*(\d{1,9})"')
 
 
 def office_sheets(content: bytes) -> list[Sheet]:
     try:
-        has_uncomputed = False
+        has_uncomputed = has_percentages = False
         if zipfile.is_zipfile(io.BytesIO(content)) and content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 limits.FILE_BYTES.check(sum(part.file_size for part in archive.infolist()))
@@ -37,12 +40,17 @@ def office_sheets(content: bytes) -> list[Sheet]:
                 for name in archive.namelist():
                     if name == "content.xml":
                         _check_repeats(archive.read(name))
+                    if name == "xl/styles.xml":
+                        has_percentages = bool(_PERCENT_FORMAT.search(archive.read(name)))
                     if name.startswith("xl/worksheets/"):
                         xml = archive.read(name)
                         _check_extent(xml)
                         has_uncomputed |= _has_uncomputed(xml)
         sheets = list(_spreadsheet(content))
-        return _with_formulas(sheets, content) if has_uncomputed else sheets
+        written = cache(partial(_as_written, content))
+        if has_percentages:
+            sheets = [replace(s, number_format=partial(_format, written, s.name)) for s in sheets]
+        return [_with_formulas(s, written()[s.name]) for s in sheets] if has_uncomputed else sheets
     except (MisheardError, progress.CancelledError, KeyboardInterrupt):
         raise
     except calamine.PasswordError as error:
@@ -117,25 +125,32 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _with_formulas(sheets: list[Sheet], content: bytes) -> list[Sheet]:
-    """Formulas that were never computed read as empty cells, which would count as zero."""
+def _as_written(content: bytes) -> Any:
+    """openpyxl's view of a workbook, for the formulas and formats that calamine doesn't give."""
     from openpyxl import load_workbook
 
-    book = load_workbook(io.BytesIO(content), read_only=True)
-    marked = []
-    for sheet in sheets:
-        written: Any = book[sheet.name]
-        written.reset_dimensions()
-        grid = sheet.rows
-        for row, values in enumerate(written.iter_rows(values_only=True)):
-            for column, value in enumerate(values):
-                if isinstance(value, str) and value.startswith("="):
-                    grid += [[] for _ in range(row + 1 - len(grid))]
-                    grid[row] += [""] * (column + 1 - len(grid[row]))
-                    grid[row][column] = grid[row][column] or Unusable.showing(value, _UNCOMPUTED)
-        marked.append(sheet.with_rows(grid, None))
-    book.close()
-    return marked
+    with warnings.catch_warnings(action="ignore"):  # About the parts that it doesn't support.
+        return load_workbook(io.BytesIO(content), read_only=True)
+
+
+def _format(written: Callable[[], Any], name: str, row: int, column: int) -> str:
+    try:
+        return str(written()[name].cell(row + 1, column + 1).number_format)
+    except Exception as error:
+        raise MisheardError(_DAMAGED) from error
+
+
+def _with_formulas(sheet: Sheet, written: Any) -> Sheet:
+    """Formulas that were never computed read as empty cells, which would count as zero."""
+    written.reset_dimensions()
+    grid = sheet.rows
+    for row, values in enumerate(written.iter_rows(values_only=True)):
+        for column, value in enumerate(values):
+            if isinstance(value, str) and value.startswith("="):
+                grid += [[] for _ in range(row + 1 - len(grid))]
+                grid[row] += [""] * (column + 1 - len(grid[row]))
+                grid[row][column] = grid[row][column] or Unusable.showing(value, _UNCOMPUTED)
+    return sheet.with_rows(grid, None)
 
 
 def _word_sheets(content: bytes) -> list[Sheet]:
@@ -147,7 +162,8 @@ def _word_sheets(content: bytes) -> list[Sheet]:
     caption = ""
     for block in docx.Document(io.BytesIO(content)).iter_inner_content():
         if not isinstance(block, Table):
-            caption = block.text.strip() or caption
+            # The paragraph's own text lacks fields, such as the table's number.
+            caption = "".join(block._p.xpath(".//w:t/text()")).strip() or caption
             continue
         grid += [[], [caption]]
         caption = ""

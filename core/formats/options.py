@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self, get_args, get_origin
 
 from misheard.core.errors import MisheardError
-from misheard.core.matrix import Holds
+from misheard.core.matrix import ConfusionMatrix, Holds
+from misheard.core.table import COLUMNS
 from misheard.core.text import clean_text, listing
 
 # As the count column: every row is one trial.
@@ -23,12 +24,15 @@ class Filter:
     @classmethod
     def parse(cls, text: str) -> Self:
         column, value = _pair(text, "COLUMN=VALUE or COLUMN!=VALUE")
-        return cls(column.removesuffix("!").strip(), value, not column.endswith("!"))
+        return cls(column.removesuffix("!").strip(), clean_text(value), not column.endswith("!"))
 
     def __str__(self) -> str:
         return f"{self.column}{'' if self.keep else '!'}={self.value}"
 
     def matches(self, cell: str) -> bool:
+        """Programs spell one value in several ways: 1 and 1.0, True and TRUE."""
+        if self.value.lower() in ("true", "false"):
+            return cell.lower() == self.value.lower()
         try:
             return cell == self.value or float(cell) == float(self.value)
         except ValueError:
@@ -75,6 +79,11 @@ class ReadOptions:
                 )
             settled[name] = _CONVERTERS[name](value) if name in _CONVERTERS else value
         return cls(**settled)
+
+    def mapped(self, matrix: ConfusionMatrix) -> ConfusionMatrix:
+        """With the responses renamed as `map` says."""
+        labels = [self.map.get(response, response) for response in matrix.responses]
+        return matrix.rearranged(COLUMNS, range(len(labels)), labels) if self.map else matrix
 
 
 def passes(filters: Iterable[Filter], cell: str) -> bool:

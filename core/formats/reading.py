@@ -10,7 +10,7 @@ import numpy as np
 from misheard.core import limits, progress
 from misheard.core.errors import MisheardError
 from misheard.core.formats.cells import about
-from misheard.core.formats.interpreting import Reading, Result, interpret, mapped
+from misheard.core.formats.interpreting import Reading, Result, interpret
 from misheard.core.formats.logs import shared_labels
 from misheard.core.formats.options import ReadOptions, named_like, passes
 from misheard.core.formats.sources import PASTED, Paths, Source, files_in, open_source
@@ -19,8 +19,6 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Study
 from misheard.core.table import COLUMNS, ROWS
 from misheard.core.text import listing
-
-_LONGEST_TITLE = 70
 
 
 def read(paths: Paths, **options: Any) -> Study:
@@ -109,11 +107,8 @@ def _name(source: Source, result: Result, matrix: ConfusionMatrix, has_sheets: b
     """The file's stem, the sheet, the title and the levels. It is the same in any batch."""
     stem = source.path.stem if source.path and not source.has_named_parts else ""
     sheet = result.sheet_name if has_sheets or source.has_named_parts else ""
-    title = matrix.name
-    if len(title) > _LONGEST_TITLE:
-        title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
     outer = [level for level in result.factors.values() if level not in stem + sheet]
-    parts = dict.fromkeys(filter(None, [*outer, stem, sheet, title]))
+    parts = dict.fromkeys(filter(None, [*outer, stem, sheet, matrix.name]))
     return ", ".join([*parts, *matrix.factors.values()]) or PASTED
 
 
@@ -123,7 +118,7 @@ def _as_given(matrix: ConfusionMatrix, reading: Reading, options: ReadOptions) -
     factors = {named_like(name, options.by) or name: level for name, level in factors.items()}
     name = matrix.name or (reading.source.path.stem if reading.source.path else PASTED)
     matrix = replace(matrix, name=name, factors=factors, holds=options.holds or matrix.holds)
-    return mapped(matrix.transposed() if options.transpose else matrix, options.map)
+    return options.mapped(matrix.transposed() if options.transpose else matrix)
 
 
 def _adjusted(matrix: ConfusionMatrix, options: ReadOptions) -> ConfusionMatrix:

@@ -64,6 +64,8 @@ class Sheet:
     typed: bool = False
     # Rows whose numbers are in order but not in their columns. None leaves it to the table finder.
     loose: frozenset[int] | None = None
+    # How a spreadsheet shows the number in a row and column, such as 0.0%. It is slow.
+    number_format: Callable[[int, int], str] = lambda row, column: ""
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]], name: str = "", **details: Any) -> Self:
@@ -120,7 +122,9 @@ class Sheet:
         return replace(self, stream=stream)
 
     def with_rows(self, rows: Grid, loose: frozenset[int] | None) -> Self:
-        return self.of(rows, self.name, typed=self.typed, loose=loose)
+        return self.of(
+            rows, self.name, typed=self.typed, loose=loose, number_format=self.number_format
+        )
 
     def _emptied(self, counts: Counter[tuple[Any, ...]]) -> Iterator[tuple[tuple[str, ...], int]]:
         for key, count in counts.items():

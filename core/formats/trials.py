@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
 from misheard.core import limits
 from misheard.core.errors import MisheardError
 from misheard.core.formats.log_header import Header, check_for_counts
-from misheard.core.formats.logs import NO_RESPONSE, Log, Pairs
+from misheard.core.formats.logs import NO_RESPONSE, Log, Pairs, slips
 from misheard.core.formats.options import ONE_EACH, Filter, ReadOptions, named_like, passes
 from misheard.core.formats.sheet import Sheet, Unusable, column_name
 from misheard.core.formats.templates import Template
 from misheard.core.formats.vocabulary import REMARK, RESPONSE, STIMULUS, TOTAL
 from misheard.core.labels import clean_label
-from misheard.core.numbers import parse_cell
+from misheard.core.numbers import is_printed_number
 from misheard.core.text import clean_text, counted, listing
 
-_UNANSWERED = frozenset({"", "?", "na", "nan", "none", "null", "n/a", "#n/a", "--undefined--"})
+if TYPE_CHECKING:
+    from misheard.core.formats.finding.values import Values
+
+_UNANSWERED = frozenset(
+    {"", "?", "na", "nan", "none", "null", "n/a", "#n/a", "undefined", "--undefined--"}
+)
 # The factor that several response columns make.
 _COLUMN_FACTOR = "listener"
 
@@ -32,6 +39,9 @@ def logged_label(cell: str) -> str:
     if plain := re.fullmatch(r"\[u?['\"]([^'\"]*)['\"]\]|(\d+)\.0|\[()\]", cell):
         cell = plain[plain.lastindex or 0]
     return clean_label(cell)
+
+
+_level = lru_cache(maxsize=10_000)(clean_text)
 
 
 def is_unanswered(response: str) -> bool:
@@ -59,6 +69,8 @@ class _Counter:
         for rule in options.where:
             if self._is_here(rule.column, known):
                 self.filters.setdefault(rule.column, []).append(rule)
+        # Whether each value that a filtered column has had passes.
+        self.verdicts: dict[str, dict[str, bool]] = {name: {} for name in self.filters}
         several = len(self.responses) > 1
         known = [*known, _COLUMN_FACTOR] if several else known
         self.by = [name for name in options.by if self._is_here(name, known)]
@@ -77,6 +89,7 @@ class _Counter:
         uses |= {self.stimulus: "Stimulus"} | dict.fromkeys(self.responses, "Response")
         uses |= {} if self.counts is None else {self.counts: "Count"}
         self.log = Log(header, header.names[self.stimulus], response, [*factors, *self.by], uses)
+        self.log.holds = options.holds
 
     def _is_here(self, name: str, known: Sequence[str]) -> bool:
         is_column = named_like(name, [*self.header.names, *self.fields])
@@ -103,11 +116,17 @@ class _Counter:
                 kept[stimulus, response] = kept.get((stimulus, response), 0) + count
         self._order_labels(renamed, keys)
         self._check_something_is_left(bool(raw))
-        self._note_slips()
+        self._note_idle_filters()
+        log.notes += slips(log)
+        if self.options.correct == "diagonal":
+            log.notes.append(
+                "A log's labels come as they first appear, so check that the diagonal pairs them "
+                "rightly. Mapping each response to its stimulus is safer (--map)."
+            )
         if not self.options.count:
             used = {self.stimulus, *self.responses, *self.homes.values()}
             has_repeats = any(n > 1 for pairs in log.pairs.values() for n in pairs.values())
-            check_for_counts(self.sheet, self.header, used, has_repeats)
+            log.notes += check_for_counts(self.sheet, self.header, used, has_repeats)
         return log
 
     def _tally(self) -> dict[tuple[str, ...], Pairs]:
@@ -136,7 +155,11 @@ class _Counter:
 
     def _without_footers(self, raw: dict[tuple[str, ...], Pairs]) -> dict[tuple[str, ...], Pairs]:
         """A row such as `Total, 237` is no trial."""
-        footers = [s for s in self.log.stimuli if s in TOTAL and s not in self.log.keys]
+        stimuli, keys = self.log.stimuli, self.log.keys
+        totals = [s for s in stimuli if s in TOTAL and s not in keys]
+        # As a test word, it is answered with other test words.
+        words = {s for pairs in raw.values() for s, key in pairs if key in stimuli and totals}
+        footers = [s for s in totals if s not in words or all(map(is_printed_number, keys))]
         if not footers:
             return raw
         self.log.notes.append(f"Left out, as no trial: the row “{footers[0]}”.")
@@ -155,7 +178,7 @@ class _Counter:
     ) -> None:
         log = self.log
         homes = [self.homes[name] for name in self.by]
-        levels = tuple(row[home] if isinstance(home, int) else parts[home] for home in homes)
+        levels = tuple(_level(row[at] if isinstance(at, int) else parts[at]) for at in homes)
         stimulus = logged_label(parts.get("stimulus", row[self.stimulus]))
         count = times * (1.0 if self.counts is None else self._number(row[self.counts]))
         for place in self.responses:
@@ -171,13 +194,15 @@ class _Counter:
                 "labels. If the stimuli are file names, take their category out (--pattern)."
             )
 
-    def _passes(self, cells: Mapping[int, str] | Mapping[str, str]) -> bool:
-        found: Mapping[object, str] = dict(cells.items())
-        return all(
-            passes(rules, clean_text(found[self.homes[name]]))
-            for name, rules in self.filters.items()
-            if self.homes[name] in found
-        )
+    def _passes(self, cells: Mapping[Any, str]) -> bool:
+        """`cells` are by column, or by field of the template."""
+        is_kept = True
+        for name, verdicts in self.verdicts.items():
+            if (cell := cells.get(self.homes[name])) is not None:
+                if cell not in verdicts:
+                    verdicts[cell] = passes(self.filters[name], clean_text(cell))
+                is_kept &= verdicts[cell]
+        return is_kept
 
     def _split(self, stimulus: str, is_answered: bool) -> Mapping[str, str] | None:
         """None for a row that is no trial, such as a screen of instructions."""
@@ -201,10 +226,23 @@ class _Counter:
                 raise MisheardError(f"In column {column_name(place)}, “{cell}” {cell.why}.")
 
     def _number(self, cell: str) -> float:
-        try:
-            return parse_cell(cell)
-        except MisheardError as error:
-            raise MisheardError(f"In the column “{self.options.count}”: {error}") from error
+        places, values = self._count_column
+        if cell in values.faults:
+            raise MisheardError(f"In the column “{self.options.count}”: {values.faults[cell]}")
+        if cell.endswith("%"):
+            self.log.holds = self.log.holds or "shares"
+        return float(values.numbers[places[cell], 0])
+
+    @cached_property
+    def _count_column(self) -> tuple[dict[str, int], "Values"]:
+        """Its distinct cells, which together settle what a point or comma means."""
+        from misheard.core.formats.finding.values import read_values
+
+        tally = self.sheet.tally([self.counts or 0], self.header.row, len(self.header.names))
+        cells = dict.fromkeys(cell for (cell,), _ in tally)
+        values = read_values([[cell] for cell in cells], self.options.decimal, self.sheet.typed)
+        self.log.notes += values.notes
+        return {cell: place for place, cell in enumerate(cells)}, values
 
     def _order_labels(self, renamed: Mapping[str, str], keys: Mapping[str, str]) -> None:
         """As they first appeared, without those that only unanswered trials had."""
@@ -219,29 +257,16 @@ class _Counter:
             names = listing(" ".join(levels) for levels in lost)
             log.notes.append(f"There is no matrix for {names}, where no trial was answered.")
 
-    def _note_slips(self) -> None:
-        log = self.log
-        for place, factor in enumerate(log.factors):
-            if not all(levels[place] for levels in log.pairs):
-                log.notes.append(
-                    f"Some trials have no “{factor}”. They make a matrix of their own."
-                )
-        trials = dict.fromkeys(log.stimuli, 0.0)
-        for pairs in log.pairs.values():
-            for (stimulus, _), count in pairs.items():
-                trials[stimulus] += count
-        lone = [s for s, count in trials.items() if count == 1 and s not in log.responses]
-        if lone and 2 * len(lone) < len(trials):
-            log.notes.append(
-                f"Played only once and never given as a response: {listing(lone)}. Leave out any "
-                "row that is no trial (--where)."
-            )
-        answered = {label.casefold() for label in log.stimuli if label in log.responses}
-        if odd := [r for r in log.responses if r not in log.stimuli and r.casefold() in answered]:
-            log.notes.append(
-                f"Responses that differ from a stimulus only in case count as errors: "
-                f"{listing(odd)}. If they are the same, map them to it (--map)."
-            )
+    def _note_idle_filters(self) -> None:
+        """A mistyped value would otherwise keep the practice trials, or lose a condition."""
+        idle = [
+            str(replace(rule, keep=True))
+            for name, rules in self.filters.items()
+            for rule in rules
+            if not any(rule.matches(clean_text(cell)) for cell in self.verdicts[name])
+        ]
+        if idle:
+            self.log.notes.append(f"No row has {listing(idle)} (--where).")
 
     def _check_something_is_left(self, has_rows: bool) -> None:
         if self.log.pairs:

@@ -1,6 +1,7 @@
 """The words by which researchers head the parts of a table or log."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -19,20 +20,28 @@ class Words:
         return len(heading) < 60 and bool(self._pattern.fullmatch(_key(heading)))
 
 
+@lru_cache(maxsize=10_000)
 def _key(heading: str) -> str:
-    return re.sub(r"[\s_.:()\[\]→↓*]+", " ", clean_text(heading).casefold()).strip()
+    text = unicodedata.normalize("NFKC", clean_text(heading)).casefold()
+    return re.sub(r"[\s_.:()\[\]→↓*]+", " ", text).strip()
 
 
-_THING = r"( (vowel|consonant|phoneme|phone|tone|word|sound|label|class|category|digit)s?)?"
+_THING = r"(vowel|consonant|phoneme|phone|tone|word|sound|label|class|category|digit)s?"
 
-STIMULUS = Words(
-    r"(stimul(us|i|o)|stim|sent|spoken|presented|intended|target|actual|true|input|played|produced"
-    rf"|reference|truth|y true|stimulus presented|reiz|estímulo|aangeboden){_THING}"
+
+def _axis_title(words: str) -> Words:
+    """With what may surround them, as in “Vowel intended by the speaker”."""
+    return Words(rf"({_THING} )?({words})( as)?( {_THING})?( (by|to)( the)? \w+)?")
+
+
+STIMULUS = _axis_title(
+    "stimul(us|i|o)|stim|sent|spoken|presented|intended|target|actual|true|input|played|produced"
+    "|reference|truth|y true|stimulus presented|reiz|estímulo|aangeboden"
 )
-RESPONSE = Words(
-    r"((listeners?'? )?responses?|resp|heard|perceived|received|reported|identified|answer(ed|s)?"
-    r"|predicted|prediction|recogni[sz]ed|classified|output|hypothesis|y pred|antwort|réponse"
-    rf"|respuesta|respons|antwoord)( as)?{_THING}"
+RESPONSE = _axis_title(
+    "(listeners?'? )?responses?|resp|heard|perceived|received|reported|identified|answer(ed|s)?"
+    "|predicted|prediction|recogni[sz]ed|classified|output|hypothesis|y pred|antwort|réponse"
+    "|respuesta|respons|antwoord"
 )
 # These can't be the name of a speech sound or a test word.
 TOTAL = Words(

@@ -195,3 +195,41 @@ def test_a_corrected_file_replaces_its_matrix_in_place(save, tmp_path):
     study = read(paths, file_pattern="{listener}")
     renewed = replacing(study, read(save(PLAIN + "p,p\n", "s1.csv")))
     assert [(m.factors["listener"], m.total) for m in renewed] == [("s1", 9), ("s2", 8)]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (PLAIN + "p,AUDIO PLAY REQUESTED\n", {}, "no stimulus count as errors: AUDIO"),
+        (PLAIN, {"where": "stimulus!=P"}, "No row has stimulus=P"),
+        (PLAIN, {"correct": "diagonal"}, "as they first appear"),
+        ("stimulus,response,n\np,p,5\np,t,1\np,p,5\n", {}, "If “n” holds counts"),
+    ],
+)
+def test_likely_slips_get_a_note(save, text, options, words):
+    assert words in " ".join(read(save(text), **options)[0].notes)
+
+
+def test_counts_beside_mean_reaction_times_are_not_trials(save):
+    with pytest.raises(MisheardError, match="--count count"):
+        read(save("stimulus,response,count,mean rt\np,p,5,400\np,t,1,500\nt,t,4,450\n"))
+
+
+def test_a_column_of_counts_is_read_like_a_table(save):
+    path = save("stimulus;response;n\np;p;1.234\np;t;3\nt;t;4\n")
+    with pytest.raises(MisheardError, match="--decimal"):
+        read(path, count="n")
+    assert read(path, count="n", decimal="comma")[0].counts.tolist() == [[1234, 3], [0, 4]]
+    assert read(save("stimulus,response,n\np,p,90%\np,t,10%\n"), count="n")[0].is_shares
+
+
+@pytest.mark.parametrize("note", ["a;b;c;d", r"\begin{x}"])
+def test_a_cell_does_not_decide_the_format(save, note):
+    text = "stimulus,response,note\n" + "".join(f"{s},{r},{note}\n" for s, r in TRIALS)
+    assert read(save(text))[0].counts.tolist() == COUNTS
+
+
+def test_two_spellings_of_one_value(save):
+    text = "stimulus,response,name,test\n" + lines("{s},{r},Zoe\u0308,TRUE") + "p,p,Zoë,True\n"
+    (matrix,) = read(save(text + "t,t,Zoë,FALSE\n"), by="name", where="test=true")
+    assert matrix.counts.tolist() == [[3, 1], [2, 3]]

@@ -12,11 +12,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from misheard.core import MisheardError, read
+from misheard.core import ConfusionMatrix, MisheardError, read
 from misheard.core.formats.finding.blanks import placements_meeting
 from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.preview import Entry, preview
 from misheard.core.formats.sources import pasted_source
+from misheard.core.formats.writing import write
+from misheard.core.study import Study
 from support import DATA
 
 COUNTS = [[50, 7, 0], [4, 41, 12], [0, 9, 33]]
@@ -337,3 +339,121 @@ def test_tipa():
     text = r"& \textipa{S} & \textipa{t\super h} \\ \textesh & 5 & 1 \\ t$^{h}$ & 2 & 6 \\"
     (matrix,) = pasted(text).study
     assert matrix.stimuli == matrix.responses == ("ʃ", "tʰ")
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        # Sums by chance, among tiny counts.
+        (",a,b,other\na,1,0,1\nb,0,1,1\nc,0,2,2\n", [[1, 0, 1], [0, 1, 1], [0, 2, 2]]),
+        ("5,0,1\n0,5,1\n5,5,2\n", [[5, 0, 1], [0, 5, 1], [5, 5, 2]]),
+        (",n,p,g\nn,0,1,0\np,0,1,0\ng,0,0,1\nΣ,0,2,1\n", [[0, 1, 0], [0, 1, 0], [0, 0, 1]]),
+        # Categories with the names of totals.
+        (",α,σ,β\nα,50,7,0\nσ,4,41,12\nβ,0,9,33\n", COUNTS),
+        (",total,tonal,towel\ntotal,50,7,0\ntonal,4,41,12\ntowel,0,9,33\n", COUNTS),
+        # Totals that only their sums give away, even with a typo.
+        ("8,2,10\n1,9,10\n9,11,20\n", [[8, 2], [1, 9]]),
+        (",p,t,Razem\np,50,7,57\nt,4,41,45\nRazem,54,48,102\n", [[50, 7], [4, 41]]),
+        (",p,t,Yht.\np,50,7,57\nt,4,14,45\nYht.,54,48,102\n", [[50, 7], [4, 14]]),
+        (",p,t,N\np,2,0,2\nt,1,3,4\nN,3,3,\n", [[2, 0], [1, 3]]),
+    ],
+)
+def test_totals_are_told_from_categories(saved, text, counts):
+    assert saved(text)[0].counts.tolist() == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        (",p,t,k\np,5,1,0\nt,x,x,x\nk,0,1,5\n", "B3"),
+        (",p,t,k\np,5,1,0\nt,1,5,0\nk,n.d.,n.d.,n.d.\n", "B4"),
+        (",p,t\np,1O,l\nt,1,5\n", "B2"),
+    ],
+)
+def test_a_row_without_any_number_is_refused_and_not_dropped(saved, text, cell):
+    with pytest.raises(MisheardError, match=f"Cell {cell}"):
+        saved(text)
+
+
+@pytest.mark.parametrize(
+    ("caption", "is_transposed"),
+    [
+        ("Each column represents a stimulus", True),
+        ("Spoken vowels (columns) by perceived vowels (rows)", True),
+        ("Stimuli are listed in the columns", True),
+        ("Stimuli in rows and responses in columns", False),
+        ("Rows show the responses to each stimulus", False),
+        ("In each row the responses add up", False),
+        ("The first column gives the stimulus", False),
+    ],
+)
+def test_only_a_clear_caption_transposes(saved, caption, is_transposed):
+    counts = saved(f"{caption}\n{PLAIN}")[0].counts
+    assert (counts.T if is_transposed else counts).tolist() == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [
+        ("Table 2. Native listeners", "Table 2. Native listeners"),
+        (
+            "TABLE II. Confusions of native listeners. Correct responses are set in bold.",
+            "Table II",
+        ),
+        ("Table 3\nConfusions of native listeners.\nCorrect responses are in bold.", "Table 3"),
+        (
+            "Native listeners. Correct responses are set in bold and zeros are kept.",
+            "Native listeners",
+        ),
+    ],
+)
+def test_a_long_caption_is_the_source_and_not_the_name(caption, name):
+    (matrix,) = pasted(f"{caption}\n{PLAIN}").study
+    assert (matrix.name, matrix.source) == (name, caption.replace("\n", " "))
+
+
+@pytest.mark.parametrize("titles", [("SNR,-6", "SNR,0"), ("p", "t")])
+def test_titles_that_look_like_rows(saved, titles):
+    study = saved("".join(f"{title}\n{PLAIN}\n" for title in titles))
+    assert [matrix.counts.tolist() for matrix in study] == [COUNTS, COUNTS]
+    assert study[1].name == f"table, {titles[1].replace(',', ' ')}"
+
+
+def test_a_factor_column_beside_numbered_labels(saved):
+    study = saved("noise,tone,1,2\nno,1,5,1\nno,2,2,4\nyes,1,3,3\nyes,2,1,5\n")
+    assert {m.factors["noise"]: m.counts.tolist() for m in study} == {
+        "no": [[5, 1], [2, 4]],
+        "yes": [[3, 3], [1, 5]],
+    }
+
+
+def test_a_workbook_as_a_researcher_keeps_it(tmp_path):
+    book = openpyxl.Workbook()
+    counts, shares, people = book.active, book.create_sheet("Shares"), book.create_sheet("People")
+    counts.append(["Vowel identified", "Vowel intended by the speaker", None, "Total", "% correct"])
+    for row in [None, 1, 2], [1, 8, 1, "=B3+C3", "=B3/D3"], [2, 2, 9, "=B4+C4", "=C4/D4"]:
+        counts.append(row)
+    counts["A6"], counts["B6"] = "Listeners", 12
+    for cells in "A1:A2", "B1:C1", "D1:D2", "E1:E2":
+        counts.merge_cells(cells)
+    for row in [None, "i", "e"], ["i", 1, 0], ["e", 0, 1]:
+        shares.append(row)
+    shares["B2"].number_format = shares["C3"].number_format = "0%"
+    for row in ["id", "age", "years"], ["s1", 20, 3], ["s2", 30, 4]:
+        people.append(row)
+    book.save(tmp_path / "book.xlsx")
+    first, second = read(tmp_path / "book.xlsx")
+    assert first.counts.tolist() == [[8, 2], [1, 9]]
+    assert second.is_shares
+    assert "row 6" in " ".join(first.notes)
+    assert "People" in first.notes[-1]
+
+
+@pytest.mark.parametrize("ending", ["tex", "docx"])
+@pytest.mark.parametrize("names", [["quiet"], ["quiet", "noise", "babble"]])
+def test_a_report_gives_back_its_matrices_and_not_its_results(tmp_path, ending, names):
+    matrices = [ConfusionMatrix(COUNTS, ("p", "θ", "k"), ("p", "θ", "k"), name=n) for n in names]
+    write(Study(tuple(matrices)), tmp_path / f"report.{ending}")
+    study = read(tmp_path / f"report.{ending}")
+    assert [matrix.name.split()[-1] for matrix in study] == names
+    assert all(matrix.counts.tolist() == COUNTS for matrix in study)

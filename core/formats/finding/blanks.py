@@ -7,10 +7,10 @@ from itertools import accumulate, islice
 from misheard.core import progress
 from misheard.core.errors import MisheardError
 from misheard.core.formats.finding.layout import Layout
-from misheard.core.formats.finding.margins import is_margin
+from misheard.core.formats.finding.margins import end_in_sums, is_margin
 from misheard.core.formats.finding.values import read_values
 from misheard.core.formats.sheet import Grid, Sheet
-from misheard.core.formats.vocabulary import label_key
+from misheard.core.formats.vocabulary import PERHAPS_TOTAL, label_key
 from misheard.core.labels import INSERTION
 from misheard.core.text import listing
 
@@ -62,11 +62,12 @@ def restore_blanks(sheet: Sheet, layout: Layout) -> tuple[Grid, list[str]]:
         r: "" if (c := layout.label_column) is None else sheet.rows[r][c] for r in layout.rows
     }
     width = len(layout.columns)
-    while width > 2 and _is_margin_column(layout, width - 1, labels):
+    has_sums = end_in_sums(filled.values())
+    while width > 2 and _is_margin_column(layout, width - 1, labels, has_sums):
         width -= 1
     margin = len(layout.columns) - width
     last = layout.rows[-1]
-    has_totals = _is_totals_row(layout, labels[last])
+    has_totals = _is_totals_row(layout, labels[last], width)
     rows = layout.rows[: len(layout.rows) - has_totals]
     # Every row has its total, so the last numbers of a short row belong in the margin.
     lines = {r: filled[r][: max(len(filled[r]) - margin, 0)] for r in rows if r in loose}
@@ -220,24 +221,24 @@ def _loose_rows(sheet: Sheet, layout: Layout, filled: dict[int, list[str]]) -> s
         label = sheet.rows[row][layout.label_column]
         own = _own_place(layout, label)
         ends += own is not None and own >= len(filled[row])
-    numbers = read_values([[*filled[row]] for row in sorted(short)[:1]], "point", True).numbers[0]
-    ends_in_total = is_margin(last) and len(numbers) > 1 and numbers.sum() == 2 * numbers[-1]
+    ends_in_total = is_margin(last) and end_in_sums(filled[row] for row in short)
     return short if ends > 1 or (ends_in_total and len(short) > 1) else set()
 
 
-def _is_margin_column(layout: Layout, place: int, labels: dict[int, str]) -> bool:
+def _is_margin_column(layout: Layout, place: int, labels: dict[int, str], has_sums: bool) -> bool:
+    """A heading such as T, which the last row has too, may be a speech sound."""
     heading = layout.headings.get(layout.columns[place], "")
-    return (
-        is_margin(heading)
-        and heading not in list(labels.values())[:-1]
-        and (heading != labels[layout.rows[-1]] or _is_totals_row(layout, heading))
-    )
+    *others, last = labels.values()
+    if not heading:
+        return has_sums and layout.header is not None
+    is_sound = heading == last and heading in PERHAPS_TOTAL and not has_sums
+    return is_margin(heading) and heading not in others and not is_sound
 
 
-def _is_totals_row(layout: Layout, label: str) -> bool:
-    if layout.label_column is None:
-        return False
-    return not label or (is_margin(label) and (len(label) > 1 or label in "ΣT∑"))
+def _is_totals_row(layout: Layout, label: str, width: int) -> bool:
+    responses = [layout.headings.get(column) for column in layout.columns[:width]]
+    is_named = is_margin(label) and label not in responses
+    return layout.label_column is not None and (not label or is_named)
 
 
 def _by_totals(

@@ -88,9 +88,14 @@ class _Builder:
             printed_row_totals=_totals(printed, down.categories, across.total),
             printed_column_totals=_totals(printed.T, across.categories, down.total),
         )
+        if not matrix.is_shares and not options.holds and 0 < counts.max() <= 1:
+            # A spreadsheet stores 100% as 1.
+            row, column = divmod(int(counts.argmax()), len(columns))
+            if "%" in sheet.number_format(rows[row], columns[column]):
+                matrix = replace(matrix, holds="shares")
         self._note_empty_diagonal(matrix, rows, columns)
         return Found(
-            replace(matrix, notes=(*self.notes, *values.notes)),
+            replace(matrix, notes=tuple(dict.fromkeys([*self.notes, *values.notes]))),
             self.layout.area,
             rows,
             columns,

@@ -7,6 +7,7 @@ from misheard.core.formats.finding.layout import Layout
 from misheard.core.formats.options import ReadOptions, named_like
 from misheard.core.formats.sheet import Grid
 from misheard.core.formats.vocabulary import COUNT, SUMMARY, TOTAL, axis_words
+from misheard.core.numbers import is_printed_number
 from misheard.core.text import clean_text, listing
 
 _UNNAMED = "condition"
@@ -42,7 +43,11 @@ def split_table(grid: Grid, layout: Layout, options: ReadOptions) -> list[Part]:
         if name in asked or (repeats and len(set(levels.values())) <= len(labels) / 2)
     }
     others = {name: levels for name, levels in sides.items() if name not in factors}
-    complete = (levels for levels in others.values() if all(levels.values()))
+    complete = (
+        levels
+        for levels in others.values()
+        if all(level and not is_printed_number(level) for level in levels.values())
+    )
     groups = next((g for g in complete if 1 < len(set(g.values())) < len(set(given))), {})
     unread = [
         f"the text “{max(levels.values())}”" if name == _UNNAMED else f"the column “{name}”"

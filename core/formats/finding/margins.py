@@ -1,11 +1,11 @@
 """Which rows and columns at a table's edges are totals or scores, and not categories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from misheard.core.arrays import Floats
+from misheard.core.arrays import Bools, Floats
 from misheard.core.formats.vocabulary import (
     PERHAPS_SUMMARY,
     PERHAPS_TOTAL,
@@ -14,6 +14,9 @@ from misheard.core.formats.vocabulary import (
     label_key,
 )
 from misheard.core.labels import clean_label
+
+# How unlikely it must be that a line holds the sums by chance, in bits, if its label says nothing.
+_TELLING = 8
 
 
 @dataclass
@@ -42,12 +45,34 @@ def is_margin(label: str) -> bool:
     return label in TOTAL or label in PERHAPS_TOTAL or is_summary(label, ())
 
 
+def end_in_sums(rows: Iterable[Sequence[str]]) -> bool:
+    """Whether most of these rows of counts, which may lack their zeros, end in their total."""
+    counts = [[float(cell) for cell in row if cell.isdecimal()] for row in rows]
+    totals = [row[-1] for row in counts if len(row) > 1 and sum(row) == 2 * row[-1]]
+    return 2 * len(totals) > len(counts) and max(totals) > 1
+
+
 def split_margins(
     numbers: Floats, rows: Sequence[str], columns: Sequence[str]
 ) -> tuple[Side, Side]:
     """The row side and the column side. A label is empty where the table has none."""
-    across = _side(numbers, columns, rows)
-    down = _side(numbers[:, across.categories].T, rows, [columns[c] for c in across.categories])
+    if not numbers[-1, -1] and np.array_equal(numbers[-1, :-1], numbers[:-1, :-1].sum(axis=0)):
+        numbers = numbers.copy()
+        numbers[-1, -1] = np.nan  # The grand total is often left blank.
+    words = _test_words(numbers, rows, columns)
+    across = _side(numbers, columns, rows, words, None)
+    down = _side(
+        numbers[:, across.categories].T,
+        rows,
+        [columns[line] for line in across.categories],
+        words,
+        None if across.total is None else columns[across.total],
+    )
+    if not any([*rows, *columns]) and len(rows) == len(columns):
+        # Bare numbers that are square stay so.
+        is_square = len(down.categories) == len(across.categories)
+        lines = list(range(len(rows)))
+        return (down, across) if is_square else (Side(lines), Side(lines))
     # A label on both sides, such as T, is a category unless both of its lines hold sums.
     for side, labels, other, others in (
         (across, columns, down, rows),
@@ -63,10 +88,39 @@ def split_margins(
     return down, across
 
 
-def _side(numbers: Floats, labels: Sequence[str], other_side: Sequence[str]) -> Side:
-    """For the columns of `numbers`."""
+def _test_words(numbers: Floats, rows: Sequence[str], columns: Sequence[str]) -> set[str]:
+    """Labels such as “total” whose row and column are both far too small to be totals."""
+
+    def is_small(table: Floats, line: int) -> bool:
+        rest = np.delete(table, line, axis=1)
+        is_below_half = np.mean(2 * table[:, line] < np.nansum(rest, axis=1)) >= 0.5
+        return bool(is_below_half and table[:, line].any())
+
+    return {
+        label
+        for label in rows
+        if label in TOTAL
+        and label in columns
+        and is_small(numbers, columns.index(label))
+        and is_small(numbers.T, rows.index(label))
+    }
+
+
+def _side(
+    numbers: Floats,
+    labels: Sequence[str],
+    other_side: Sequence[str],
+    words: set[str],
+    totals: str | None,
+) -> Side:
+    """For the columns of `numbers`.
+
+    `words` are categories, whatever they look like. `totals` is the label of the other side's
+    totals, if it is known to have them, which makes them likely here too.
+    """
+    bits = _TELLING if totals is None else 0
     others = {clean_label(label) for label in other_side}
-    named = [line for line, label in enumerate(labels) if label in TOTAL]
+    named = [line for line, label in enumerate(labels) if label in TOTAL and label not in words]
     lines = [line for line in range(len(labels)) if line not in named]
     side = Side(lines)
     places = {label_key(label): line for line, label in enumerate(labels) if label}
@@ -75,19 +129,24 @@ def _side(numbers: Floats, labels: Sequence[str], other_side: Sequence[str]) -> 
         [np.nan if at is None else row[at] for row, at in zip(numbers, own_places, strict=True)]
     )
     for end in (-1, -1, 0):
-        if len(lines) < 3:
+        if len(lines) < 3 or not len(numbers):
             break
         line, label = lines[end], labels[lines[end]]
-        rest = numbers[:, lines[1:] if end == 0 else lines[:-1]]
-        fit = _share_of_sums(numbers[:, line], rest)
+        cells, rest = numbers[:, line], numbers[:, lines[1:] if end == 0 else lines[:-1]]
         is_foreign = clean_label(label) not in others
-        if label in PERHAPS_TOTAL or (not label and any(labels)):
-            is_sums = fit >= 0.5 or (is_foreign and _is_sizes(numbers[:, line], rest, label))
+        is_likely = label in PERHAPS_TOTAL and (end or is_foreign) if label else any(labels)
+        if named and not is_foreign and label:
+            is_sums = False
+        elif is_likely:
+            fit, evidence = _share_of_sums(cells, rest), _evidence(cells, rest)
+            is_sums = fit == 1 or evidence > 0 or (fit >= 0.5 and not bits)
+            side.by_sums_alone |= is_sums and bool(label) and not is_foreign and evidence < bits
+            is_sums |= is_foreign and _is_sizes(cells, rest, label)
         else:
-            is_sums = fit == 1 and len(numbers) > 2 and not named
+            is_sums = not named and len(numbers) > 1 and _evidence(cells, rest) > bits
+            is_sums |= bool(label) and label == totals and _share_of_sums(cells, rest) >= 0.5
             side.by_sums_alone |= is_sums
-        is_score = is_foreign and label and _is_score(numbers[:, line], rest, own)
-        if is_sums or is_score:
+        if is_sums or (is_foreign and label and _is_score(cells, rest, own)):
             (named if is_sums else side.left_out).append(lines.pop(end))
     fits = {line: _share_of_sums(numbers[:, line], numbers[:, lines]) for line in named}
     for line in sorted(named, key=lambda line: (-fits[line], -line)):
@@ -100,15 +159,28 @@ def _side(numbers: Floats, labels: Sequence[str], other_side: Sequence[str]) -> 
     return side
 
 
-def _share_of_sums(line: Floats, rest: Floats) -> float:
-    """How many of the line's cells, as a share of those that can be checked, are sums."""
+def _agreement(line: Floats, rest: Floats) -> tuple[Floats, Bools]:
+    """The line's cells that can be checked, and which of them are sums."""
     sums = rest.sum(axis=1)
     checkable = np.isfinite(line + sums) & (line + sums > 0)
-    if not checkable.any():
-        return 0.0
+    line, sums = line[checkable], sums[checkable]
     # Printed percentages miss their total a little.
-    slack = 0.03 * line if _are_shares(rest) and np.nanmax(line) in (1, 100) else 1e-6 * line
-    return float((np.abs(line - sums) <= slack)[checkable].mean())
+    slack = 0.03 if _are_shares(rest) and line.max(initial=0) in (1, 100) else 1e-6
+    return line, np.abs(line - sums) <= slack * line
+
+
+def _share_of_sums(line: Floats, rest: Floats) -> float:
+    are_sums = _agreement(line, rest)[1]
+    return float(are_sums.mean()) if are_sums.size else 0.0
+
+
+def _evidence(line: Floats, rest: Floats) -> float:
+    """For the line being sums, in bits. Small counts agree by chance, and a typo costs a few."""
+    cells, are_sums = _agreement(line, rest)
+    if 2 * are_sums.sum() <= are_sums.size:
+        return 0.0
+    scale = 100 if (rest % 1 > 0).any() else 1
+    return float(np.where(are_sums, np.log2(1 + scale * cells), -_TELLING / 2).sum())
 
 
 def _are_shares(numbers: Floats) -> bool:
