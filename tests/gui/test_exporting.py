@@ -69,7 +69,7 @@ def test_export_again_rewrites_the_workbook_report_and_figures(
     assert read(tmp_path / "old.xlsx")[0].counts[0, 1] == 100
     report = docx.Document(tmp_path / "huang.docx")
     assert report.tables[-2].rows[2].cells[2].text == "123"
-    assert len(report.inline_shapes) == 1
+    assert len(report.inline_shapes) == 3
     assert (tmp_path / "heat.pdf").read_bytes().startswith(b"%PDF")
     assert window.statusBar().currentMessage() == "Exported huang.xlsx, huang.docx and 1 figure"
 
