@@ -23,7 +23,7 @@ FilePath = str | os.PathLike[str]
 
 PRAAT = ".Confusion"
 TABLE_FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".csv": "Tidy CSV for R"}
-# Formats that hold only labels and counts: each one's name, and its function from matrices to bytes.
+# Formats that hold only labels and counts: a name, and a function from matrices to bytes.
 _COUNTS_ONLY = {PRAAT: ("Praat", "misheard.core.formats.praat:encode_confusions")}
 MATRIX_FORMATS = TABLE_FORMATS | {ending: name for ending, (name, _) in _COUNTS_ONLY.items()}
 STUDY_FORMATS = {**MATRIX_FORMATS, study_file.SUFFIX: "Misheard study"}
