@@ -67,7 +67,7 @@ def apply() -> None:
     if is_dark:
         palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
     for kind in ("QCheckBox", "QRadioButton", "QListWidget"):
-        QApplication.setPalette(palette, kind)
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]  # The stub wants bytes.
 
 
 def _palette(scheme: Colours) -> QPalette:
