@@ -116,5 +116,5 @@ def test_the_charts_show_the_published_values():
     assert dispersions.layers[0].y == pytest.approx([2.426, 2.350], abs=1e-3)
     assert charts("difference")[0].layers[0].y == pytest.approx([0.0225], abs=1e-4)
     change = charts("error-difference")[0].values
-    assert change[0, 1] == pytest.approx(100 * (65 - 100) / 860)
+    assert change[0, 1] == round(100 * (65 - 100) / 860)  # Shaded as it is printed.
     assert np.isnan(change.diagonal()).all()
