@@ -1,6 +1,7 @@
 """Stimuli that match no response, each with a list of responses to pair it with."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStringListModel
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # Otherwise each list would measure every response.
 _UNMEASURED = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+_LISTS_AT_A_TIME = 80
 
 
 def pair_labels(window: "Window") -> None:
@@ -40,22 +42,17 @@ class PairingDialog(ChangeDialog):
         self._matrix = matrix
         stimuli, self._free = unpaired(matrix, ROWS), unpaired(matrix, COLUMNS)
         self._responses = list(dict.fromkeys([*self._free, *matrix.responses]))
-        options = QStringListModel(["(none)", *self._responses], self)
+        self._options = QStringListModel(["(none)", *self._responses], self)
         suggested = suggest_pairs(matrix)
-        table = LabelTable("Unmatched stimuli", "Stimulus", "Correct response")
+        # Each stimulus's response, or None.
+        self._chosen = {stimulus: suggested.get(stimulus) for stimulus in stimuli}
+        self.table = table = LabelTable("Unmatched stimuli", "Stimulus", "Correct response")
         table.setSelectionMode(LabelTable.SelectionMode.NoSelection)
         table.setRowCount(len(stimuli))
-        self.choices: dict[str, QComboBox] = {}
         for line, stimulus in enumerate(stimuli):
-            choice = self.choices[stimulus] = QComboBox()
-            choice.setAccessibleName(f"Correct response to {stimulus}")
-            choice.setSizeAdjustPolicy(_UNMEASURED)
-            choice.setModel(options)
-            if stimulus in suggested:
-                choice.setCurrentIndex(1 + self._responses.index(suggested[stimulus]))
-            choice.currentIndexChanged.connect(self.refresh)
             table.put(line, 0, stimulus)
-            table.setCellWidget(line, 1, choice)
+        table.verticalScrollBar().valueChanged.connect(self._offer_lists)
+        self._offer_lists(0)
         table.setColumnWidth(0, 160)
         self.rename = QCheckBox("Give each response the &label of its stimulus")
         self.rename.setChecked(True)
@@ -79,7 +76,8 @@ class PairingDialog(ChangeDialog):
     def preview(self) -> str:
         if not (pairs := self._pairs()):
             return ""
-        left = [response for response in self._free if response not in pairs.values()]
+        taken = set(pairs.values())
+        left = [response for response in self._free if response not in taken]
         errors = f" Always an error: {listing(left)}." if left else ""
         return f"Pairs {counted(len(pairs), 'stimulus', 'stimuli')}.{errors}"
 
@@ -88,9 +86,20 @@ class PairingDialog(ChangeDialog):
         matrices = [self._matrix, *(self._alike if self.everywhere.isChecked() else ())]
         return lambda study: study.update(*(pair(m, pairs, rename) for m in tracked(matrices)))
 
+    def _offer_lists(self, top: int) -> None:
+        """Only as they come into view, because a list for each of 2,000 stimuli takes seconds."""
+        for line, stimulus in list(enumerate(self._chosen))[top : top + _LISTS_AT_A_TIME]:
+            if self.table.cellWidget(line, 1) is None:
+                choice = QComboBox(sizeAdjustPolicy=_UNMEASURED)
+                choice.setAccessibleName(f"Correct response to {stimulus}")
+                choice.setModel(self._options)
+                choice.setCurrentIndex([None, *self._responses].index(self._chosen[stimulus]))
+                choice.currentIndexChanged.connect(partial(self._choose, stimulus))
+                self.table.setCellWidget(line, 1, choice)
+
+    def _choose(self, stimulus: str, index: int) -> None:
+        self._chosen[stimulus] = self._responses[index - 1] if index else None
+        self.refresh()
+
     def _pairs(self) -> dict[str, str]:
-        return {
-            stimulus: self._responses[choice.currentIndex() - 1]
-            for stimulus, choice in self.choices.items()
-            if choice.currentIndex() > 0
-        }
+        return {stimulus: response for stimulus, response in self._chosen.items() if response}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -16,15 +17,31 @@ from misheard.gui.document import Document
 from misheard.gui.panels.about_matrix import AboutMatrix
 from misheard.gui.widgets.cells import row_height
 from misheard.gui.widgets.controls import row
-from misheard.gui.widgets.frame import are_small
+from misheard.gui.widgets.frame import are_small, shared
 from misheard.gui.widgets.result_grid import NOTHING, ResultGrid
 from misheard.gui.widgets.results import ResultView, TableFrame
 
 _PAUSE_MS = 250
 _NO_ESTIMATES = Estimates({}, {})
 
-# A draft has no estimates.
-_Found = tuple[Measures, Estimates | None]
+
+class _Halves(NamedTuple):
+    main: ResultTable
+    others: ResultTable
+    estimates: Estimates
+    # Both as one table. A draft has none.
+    whole: ResultTable | None
+
+
+def _draft(observed: Measures, estimates: Estimates) -> _Halves:
+    main = measure_sheet(observed, estimates, MAIN_MEASURES)
+    return _Halves(main, measure_sheet(observed, None, OTHER_MEASURES), estimates, None)
+
+
+def _finished(observed: Measures, seed: int) -> _Halves:
+    estimates = estimate(observed.matrix, seed)
+    whole = measure_sheet(observed, estimates, (*MAIN_MEASURES, *OTHER_MEASURES))
+    return _draft(observed, estimates)._replace(whole=whole)
 
 
 class MeasuresTabs(QTabWidget):
@@ -46,9 +63,10 @@ class MeasuresTabs(QTabWidget):
 
     def show_matrix(self, matrix: ConfusionMatrix) -> None:
         seed, quick = self._document.study.seed, are_small([matrix])
+        observed, earlier = shared(lambda: measure(matrix)), self.main.estimates_of(matrix.name)
         self.main.compute(
-            lambda: (measure(matrix), estimate(matrix, seed)),
-            draft=lambda: (measure(matrix), None),
+            lambda: _finished(observed(), seed),
+            draft=lambda: _draft(observed(), earlier),
             inputs=(matrix, seed),
             quick=quick,
             delay_ms=_PAUSE_MS,
@@ -63,13 +81,12 @@ class MeasuresTabs(QTabWidget):
             self.setTabText(3, title)
 
 
-class _Sheet(TableFrame[_Found]):
+class _Sheet(TableFrame[_Halves]):
     """One table in two halves. While the user types, the last estimates stay, greyed."""
 
     def __init__(self) -> None:
         super().__init__("Measures")
-        self._observed: Measures | None = None
-        self._estimates = _NO_ESTIMATES
+        self._shown = _Halves(NOTHING, NOTHING, _NO_ESTIMATES, None)
         self.view, self.others = (
             ResultGrid(name, self.copy_button, self.export_button, sortable=False)
             for name in ("Main measures", "Other measures")
@@ -81,18 +98,17 @@ class _Sheet(TableFrame[_Found]):
 
     @property
     def table(self) -> ResultTable:
-        assert self._observed is not None
-        return measure_sheet(self._observed, self._estimates, (*MAIN_MEASURES, *OTHER_MEASURES))
+        assert self._shown.whole is not None
+        return self._shown.whole
 
-    def present(self, result: _Found) -> bool:
-        observed, estimates = result
-        if self._observed is None or self._observed.matrix.name != observed.matrix.name:
-            self._estimates = _NO_ESTIMATES
-        self._observed, self._estimates = observed, estimates or self._estimates
-        sheet = measure_sheet(observed, self._estimates, MAIN_MEASURES)
-        self.view.show_table(sheet, stale=() if estimates else ("corrected", "interval"))
-        self.others.show_table(measure_sheet(observed, None, OTHER_MEASURES))
-        self.show_notes([" ".join(sheet.notes) or EXPLANATION])
+    def estimates_of(self, name: str) -> Estimates:
+        return self._shown.estimates if self._shown.main.title == name else _NO_ESTIMATES
+
+    def present(self, result: _Halves) -> bool:
+        self._shown = result
+        self.view.show_table(result.main, stale=() if result.whole else ("corrected", "interval"))
+        self.others.show_table(result.others)
+        self.show_notes([" ".join(result.main.notes) or EXPLANATION])
         return True
 
     def explain(self, message: str) -> None:

@@ -27,6 +27,7 @@ class Scope(Choice):
     def __init__(self, document: Document, compares: bool = False) -> None:
         super().__init__("Matrices shown")
         self._document, self._compares = document, compares
+        self._names: tuple[str, ...] = ()
         self.setToolTip(
             "Ctrl-click in the list to select several. Pooling takes the selected matrices or, "
             "if only one is selected, all of them."
@@ -53,16 +54,15 @@ class Scope(Choice):
         usual = options["across"] if has_listeners and (are_several or self._compares) else ""
         wanted = str(options.get("pooled_by", usual))
         self.pick(wanted if wanted in pooled else "")
+        if are_several or not (self.key or self._compares):
+            self._names = selected
+        else:
+            self._names = () if self.key else tuple(matrix.name for matrix in matrices)
 
     def spec(self, kind: str, **options: Option) -> ChartSpec:
         """A chart of what is shown. Empty options are left to their defaults."""
-        names = self._document.selected
-        if len(names) == 1 and self.key:
-            names = ()
-        elif len(names) == 1 and self._compares:
-            names = tuple(matrix.name for matrix in self._document.study)
         given = {"across": self.key, **options}
-        return ChartSpec(kind, names, {k: v for k, v in given.items() if v not in ("", ())})
+        return ChartSpec(kind, self._names, {k: v for k, v in given.items() if v not in ("", ())})
 
 
 def headed_by_factor(table: ResultTable, spec: ChartSpec) -> ResultTable:
