@@ -64,7 +64,7 @@ def _by_condition(numeric: bool, study: Study, spec: ChartSpec) -> list[Chart]:
         y = _value_axis(analysis, first)
         if len(quantities) > 1:
             y = replace(y, title=capitalised(first.definition.name.partition(" of ")[0]))
-            legend, names = "Feature", [q.definition.id.split(":")[-2] for q in quantities]
+            legend, names = "Feature", [quantity.label for quantity in quantities]
             layers = [
                 _series(analysis, quantity, form, analysis.pools[""], places, name)
                 for quantity, name in zip(quantities, names, strict=True)
@@ -106,12 +106,10 @@ def _explanation(
 
 def _panels(analysis: Analysis) -> list[list[Quantity]]:
     """A panel for each measure, except that the features of one set share theirs."""
-    panels: dict[tuple[str, ...], list[Quantity]] = {}
+    panels: dict[str, list[Quantity]] = {}
     for quantity in analysis.quantities:
-        key = quantity.definition.id.split(":")
-        if key[0] == "features" and not analysis.split:
-            del key[-2]
-        panels.setdefault(tuple(key), []).append(quantity)
+        family = "" if analysis.split else quantity.family
+        panels.setdefault(family or quantity.definition.id, []).append(quantity)
     return list(panels.values())
 
 

@@ -114,7 +114,8 @@ def _quantity(features: FeatureSet, column: int, id: str, suffix: str = "") -> Q
     )
     of = features, column, id
     ceiling = partial(_entropy, features, column) if id == "transmitted" else None
-    return Quantity(definition, partial(_observe, *of), partial(_estimate, *of), ceiling)
+    computed = partial(_observe, *of), partial(_estimate, *of), ceiling
+    return Quantity(definition, *computed, family=quantity_id(features, id), label=feature)
 
 
 @lru_cache(maxsize=8)

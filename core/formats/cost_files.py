@@ -102,6 +102,11 @@ def _corner_says_turned(corner: str) -> bool:
     first, arrow = re.split(r"([\\/↓→]|$)", corner, maxsplit=1)[:2]
     if len(sides := axis_words(corner)) == 2:
         return sides[0] == "response"
+    if not arrow and first in RESPONSE:
+        raise MisheardError(
+            f"The corner says only “{corner}”, which could name the rows or the columns. Write "
+            "stimulus\\response there or, if the rows are responses, response\\stimulus."
+        )
     return first in STIMULUS if arrow == "→" else _names_responses(first)
 
 

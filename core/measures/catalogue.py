@@ -37,6 +37,9 @@ class Quantity:
     estimate: Callable[[ConfusionMatrix, int], Estimate | None] | None = None
     # The most that it can be in a matrix, if not 1 for a fraction and unbounded otherwise.
     ceiling: Callable[[ConfusionMatrix], float] | None = None
+    # Quantities of one family share a panel of a chart, each under its own label.
+    family: str = ""
+    label: str = ""
 
 
 def quantities(study: Study) -> dict[str, Quantity]:

@@ -106,6 +106,7 @@ def test_a_blank_error_cell_costs_one_and_is_noted(saved):
         (",p,t\np,0,NA\nt,1,0\n", "“NA”"),
         ("0,1,1\n1,0,1\n2,2,0\n", "need labels"),
         (",p,p\np,0,1\nt,1,0\n", "twice"),
+        ("Response,p,t\np,0,2.5\nt,1,0\n", "could name the rows or the columns"),
         ("stimulus,response,cost\np,t,2\np,t,3\n", "two different costs"),
     ],
 )
