@@ -36,11 +36,11 @@ def _axis_title(words: str) -> Words:
 
 STIMULUS = _axis_title(
     "stimul(us|i|o)|stim|sent|spoken|presented|intended|target|actual|true|input|played|produced"
-    "|reference|truth|y true|stimulus presented|reiz|estímulo|aangeboden"
+    "|reference|truth|y true|stimulus presented|reiz|gesprochen|estímulo|aangeboden"
 )
 RESPONSE = _axis_title(
     "(listeners?'? )?responses?|resp|heard|perceived|received|reported|identified|answer(ed|s)?"
-    "|predicted|prediction|recogni[sz]ed|classified|output|hypothesis|y pred|antwort|réponse"
+    "|predicted|prediction|recogni[sz]ed|classified|output|hypothesis|y pred|antwort|gehört|réponse"
     "|respuesta|respons|antwoord"
 )
 # These can't be the name of a speech sound or a test word.
@@ -80,7 +80,7 @@ Side = Literal["stimulus", "response"]
 @lru_cache(maxsize=1024)
 def axis_words(heading: str) -> tuple[Side, ...]:
     """What an axis title names. A corner such as `sent\\heard` names the rows first."""
-    parts = re.findall(r"[^\\/|×→↓]+[→↓]?", heading.replace(" vs ", "/").replace(" x ", "/"))
+    parts = re.findall(r"[^\\/|×→↓\s,;][^\\/|×→↓]*[→↓]?", re.sub(" (vs|x) ", "/", heading))
     if len(parts) == 1 and parts[0] not in STIMULUS and parts[0] not in RESPONSE:
         parts = re.split(r"[\s_-]+", heading)
     if len(parts) > 2 or not all(part in STIMULUS or part in RESPONSE for part in parts):

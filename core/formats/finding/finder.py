@@ -179,7 +179,7 @@ class _Finder(Cells):
         rows: list[int] = []
         seen: set[str] = set()
         sections: dict[int, str] = {}
-        section, last = "", header
+        section, last, is_full = "", header, right - left > 2
         for row in range(header + 1, len(self.grid)):
             kinds, cells = self.kinds[row], self.grid[row]
             span = kinds[start:right].replace(TAKEN, EMPTY)
@@ -206,14 +206,16 @@ class _Finder(Cells):
             elif _holds_values(kinds[left:right]) or (
                 is_label and _is_row(kinds[first + 1 : right], cells[first + 1 : right], labels)
             ):
-                is_apart = row > last + 1 and len(rows) > 1 and last - rows[0] < len(rows)
+                # One number under a whole table, after a gap or under rows that have no blanks.
                 is_pair = span.strip() == TEXT + NUMBER and not is_margin(cells[first])
-                if is_apart and is_pair and not is_label:
+                is_apart = is_full or (bool(rows) and row > last + 1 and last - rows[0] < len(rows))
+                if is_pair and not is_label and len(seen & labels) > 1 and is_apart:
                     break  # Such as “Listeners, 12”, or the next table's title.
                 if section and rows and first > start and kinds[first] == NUMBER == kinds[left]:
                     break  # A title, and then numbers without a label: the next table's header.
                 rows.append(row)
                 seen.add(key)
+                is_full &= EMPTY not in kinds[left + 1 : right]
                 sections |= {row: section} if section else {}
                 section, last = "", row
             else:

@@ -123,13 +123,20 @@ def _side(
     named = [line for line, label in enumerate(labels) if label in TOTAL and label not in words]
     lines = [line for line in range(len(labels)) if line not in named]
     side = Side(lines)
+    # What follows the totals, and is no category on the other side, is a remark or a score.
+    for total in named[-1:]:
+        before = [line for line in lines if line < total]
+        if len(before) > 1 and _evidence(numbers[:, total], numbers[:, before]) > 0:
+            side.left_out = [k for k in lines if k > total and clean_label(labels[k]) not in others]
+            lines[:] = [line for line in lines if line not in side.left_out]
     places = {label_key(label): line for line, label in enumerate(labels) if label}
     own_places = [places.get(label_key(label)) for label in other_side]
     own = np.array(
         [np.nan if at is None else row[at] for row, at in zip(numbers, own_places, strict=True)]
     )
     for end in (-1, -1, 0):
-        if len(lines) < 3 or not len(numbers):
+        is_settled = any(_share_of_sums(numbers[:, k], numbers[:, lines]) == 1 for k in named)
+        if len(lines) < 3 or not len(numbers) or is_settled:
             break
         line, label = lines[end], labels[lines[end]]
         cells, rest = numbers[:, line], numbers[:, lines[1:] if end == 0 else lines[:-1]]

@@ -29,7 +29,11 @@ def find_tables(sheet: Sheet, options: ReadOptions) -> list[Found]:
     layouts, stray = find_layouts(sheet.rows, *named) if is_worth_it else ([], [])
     limits.MATRICES.check(len(layouts))
     rows = listing(str(row + 1) for row in stray)
-    notes = [f"Numbers outside the table were not read, in row {rows}."] if stray else []
+    notes = (
+        [f"Numbers outside the table were not read, in row{'s' * (len(stray) > 1)} {rows}."]
+        if stray
+        else []
+    )
     alike = [layout for layout in layouts if layout.shares_labels(sheet.rows)]
     if 0 < len(alike) < len(layouts) and options.correct == "labels" and not options.map:
         kept = set(map(id, alike))
