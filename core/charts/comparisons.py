@@ -127,21 +127,21 @@ def _error_difference(study: Study, spec: ChartSpec) -> list[Chart]:
     counts = aligned.counts if among == "trials" else np.where(aligned.correct, 0, aligned.counts)
     first, second = ratio(counts, counts.sum(axis=-1, keepdims=True))
     change = np.where(aligned.correct, np.nan, 100 * (second - first))
-    printed = change.round(1 if np.nan_to_num(np.abs(change)).max() < 10 else 0)
+    # Shaded as printed, so that no cell is tinted and yet blank.
+    change = change.round(1 if np.nan_to_num(np.abs(change)).max() < 10 else 0)
     # The tests concern shares of the trials.
     seed = _seed(study, spec) if among == "trials" else None
     tests = None if seed is None else differing_cells(pair, seed)
     return [
         Heatmap(
-            # No cell is tinted and yet blank.
-            np.where(printed == 0, 0, change),
+            change,
             aligned.stimuli,
             aligned.responses,
             title=f"{pair[1].name} minus {pair[0].name}",
             scale="diverging",
             scale_title="Percentage points" + " of the row's errors" * (among == "errors"),
             scale_style="count",
-            numbers=printed,
+            numbers=change,
             flagged=None if tests is None else tests.differ,
             flag_meaning="" if tests is None else tests.meaning,
         )

@@ -1,12 +1,12 @@
 """Charts on the screen, filling the widget, in its light or dark colours."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QImage,
     QMouseEvent,
     QPainter,
@@ -19,22 +19,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QWidget
 
 from misheard.core.arrays import Bools
-from misheard.core.charts.comparisons import comparable_numbers
-from misheard.core.charts.model import Chart, Heatmap
-from misheard.core.errors import MisheardError
-from misheard.core.figure import FigureStyle
+from misheard.core.charts.model import Chart, Heatmap, Plot, Series
 from misheard.core.text import plain
-from misheard.gui.charts.drawing import POINTS_PER_MM
-from misheard.gui.charts.look import Look
-from misheard.gui.charts.page import Page, lay_out
-from misheard.gui.charts.panel_grid import TooSmallError
-from misheard.gui.fonts import label_font
+from misheard.gui.charts.page import Page
+from misheard.gui.charts.screen import MARGIN, Screen
+from misheard.gui.jobs import Runner
 
-# In pixels, around the charts.
-_MARGIN = 8
-# In ems: the least room that a panel is given, before later ones are left off.
-_LEAST_PANEL = 13
-_MOST_PANELS = 24
+# Plots with more are drawn in a job. Heatmaps never are: pointing needs their layout at once.
+_MOST_POINTS_AT_ONCE = 1000
 
 
 class _Picture(pg.GraphicsObject):  # type: ignore[misc]
@@ -89,6 +81,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAutoFillBackground(False)
         self.setMinimumSize(160, 140)
         self.setAccessibleName("Chart")
+        self._runner = Runner(self)
         self._picture = _Picture()
         self.addItem(self._picture)
 
@@ -112,6 +105,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _show(self, charts: Sequence[Chart], message: str) -> None:
         self._charts, self._message, self._drawn_for = charts, message, None
+        self._runner.cancel()
         self._picture.setOpacity(1)
         self.setAccessibleDescription(message or ", ".join(plain(c.title) for c in charts[:9]))
         self.viewport().update()
@@ -144,7 +138,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         if self._page is None or not any(self._shape()):
             return QRectF()
         area, scale = self._page.areas[0], self.logicalDpiX() / 72
-        return QRectF(area.topLeft() * scale + QPointF(_MARGIN, _MARGIN), area.size() * scale)
+        return QRectF(area.topLeft() * scale + QPointF(MARGIN, MARGIN), area.size() * scale)
 
     def _cell_at(self, point: QPointF, nearest: bool = False) -> tuple[int, int]:
         area, (rows, columns) = self._area(), self._shape()
@@ -233,61 +227,25 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         return region
 
     def _refresh(self) -> None:
-        palette, ratio = self.palette(), self.devicePixelRatioF()
-        paper, ink = palette.base().color(), palette.text().color()
-        state = (self.size(), ratio, paper.rgba(), ink.rgba(), self.font().pointSizeF())
-        if state == self._drawn_for:
+        paper, ink = self.palette().base().color(), self.palette().text().color()
+        ratio, dpi, em = self.devicePixelRatioF(), self.logicalDpiX(), self.font().pointSizeF()
+        screen = Screen(self.size(), ratio, dpi, em, paper, ink, self.shade_max)
+        if screen == self._drawn_for:
             return
-        self._drawn_for = state
-        image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        image.fill(paper)
-        with QPainter(image) as painter:
-            self._draw(painter, paper, ink)
-        self._picture.image = image
+        self._drawn_for = screen
+        work = partial(screen.picture, self._charts, self._message)
+        if _points_in(self._charts) > _MOST_POINTS_AT_ONCE:
+            self.mark_stale()
+            self._runner.start(work, self._receive, self.show_message)
+        else:
+            self._picture.image, self._page = work()
 
-    def _draw(self, painter: QPainter, paper: QColor, ink: QColor) -> None:
-        room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        self._page, note, place = None, self._message, Qt.AlignmentFlag.AlignCenter
-        try:
-            if self._charts:
-                self._page = self._fitted(room, paper, ink)
-        except TooSmallError:
-            note = "There is too little room for the chart. Make the window larger."
-        except MisheardError as error:
-            note = plain(str(error))
-        if self._page:
-            picture = self._page.image(self.logicalDpiX() / 72 * self.devicePixelRatioF(), "screen")
-            picture.setDevicePixelRatio(self.devicePixelRatioF())
-            painter.drawImage(_MARGIN, _MARGIN, picture)
-            if (shown := len(self._page.areas)) < len(self._charts):
-                note = f"The first {shown} of {len(self._charts):,} are shown."
-                place = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
-        if note:
-            painter.setFont(label_font())
-            painter.setPen(ink)
-            painter.drawText(room, place | Qt.TextFlag.TextWordWrap, note)
+    def _receive(self, drawn: tuple[QImage, Page | None]) -> None:
+        self._picture.image, self._page = drawn
+        self._picture.setOpacity(1)
+        self.viewport().update()
 
-    def _fitted(self, room: QRectF, paper: QColor, ink: QColor) -> Page:
-        """As many of the charts as have room."""
-        em = round(self.font().pointSizeF() * 2) / 2
-        width, height = (side * 72 / self.logicalDpiX() for side in (room.width(), room.height()))
-        fitting = max(1, width // (_LEAST_PANEL * em)) * max(1, height // (_LEAST_PANEL * em))
-        count = min(len(self._charts), max(int(fitting), 2), _MOST_PANELS)
-        while True:
-            has_note = count < len(self._charts)
-            style = FigureStyle(
-                width_mm=width / POINTS_PER_MM,
-                height_mm=(height - 2.2 * em * has_note) / POINTS_PER_MM,
-                font_size=em,
-                legend="right" if count == 1 and width > height + 3 * em else "below",
-                lettered_panels=False,
-                cell_numbers=comparable_numbers(self._charts[:count]),
-                shade_max=self.shade_max,
-            )
-            try:
-                return lay_out(self._charts[:count], Look(style, paper.rgba(), ink.rgba()))
-            except TooSmallError:
-                if count == 1:
-                    raise
-                count //= 2
+
+def _points_in(charts: Sequence[Chart]) -> int:
+    layers = (layer for chart in charts if isinstance(chart, Plot) for layer in chart.layers)
+    return sum(len(layer.x) for layer in layers if isinstance(layer, Series))

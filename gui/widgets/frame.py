@@ -66,6 +66,7 @@ class ResultFrame(QWidget, Generic[T]):
         self._choices, self._outlets = row(), row()
         self._progress = JobBar(self.runner, "Computing")
         self.runner.busy_changed.disconnect(self._progress.setVisible)
+        self.runner.busy_changed.connect(self._stop_waiting)
         self._progress.cancelled.connect(self._show_cancelled)
         self._patience = QTimer(self, singleShot=True)
         self._patience.timeout.connect(self._show_waiting)
@@ -191,7 +192,6 @@ class ResultFrame(QWidget, Generic[T]):
                 self._patience.start(_DRAFT_PATIENCE_MS if self._has_draft else _PATIENCE_MS)
             return
         self.runner.cancel()
-        self._progress.hide()
         try:
             done(work())
         except MisheardError as error:
@@ -206,8 +206,6 @@ class ResultFrame(QWidget, Generic[T]):
         self._settle(False)
 
     def _settle(self, is_ready: bool) -> None:
-        self._progress.hide()
-        self._patience.stop()
         self._set_ready(is_ready)
         self.settled.emit()
 
@@ -220,13 +218,15 @@ class ResultFrame(QWidget, Generic[T]):
     def _stop(self) -> None:
         """The work starts afresh when the frame is next shown."""
         self.runner.cancel()
-        self._progress.hide()
-        self._patience.stop()
         self._begun = None
 
     def _drop_work(self) -> None:
         self._stop()
         self._begin = None
+
+    def _stop_waiting(self) -> None:
+        self._progress.hide()
+        self._patience.stop()
 
     def _show_waiting(self) -> None:
         self._progress.show()

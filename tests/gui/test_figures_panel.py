@@ -17,11 +17,13 @@ from driving import (
     when_dialog_opens,
 )
 from misheard.core.charts.matrices import heatmap
+from misheard.core.charts.model import Plot, Scale, Series
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Export, Figure
 from misheard.core.formats import study_file
 from misheard.gui.charts.canvas import ChartCanvas
 from misheard.gui.charts.view import ChartView
+from misheard.gui.jobs import Runner
 
 LEFT = Qt.MouseButton.LeftButton
 HEATMAPS = (ChartSpec("heatmap"),)
@@ -260,3 +262,13 @@ def test_unlike_totals_start_as_percentages_and_the_dialog_leads_to_the_panel(wi
     window.menus.actions["Selected matrices as a figure…"].trigger()
     assert window.panel_title == "Figures"
     assert window.visible_panel.figure.style.cell_numbers == "percentages"
+
+
+def test_a_plot_of_many_points_is_drawn_in_a_job(canvas, qtbot):
+    x = np.arange(5000.0)
+    before = canvas.grab().toImage()
+    canvas.show_charts([Plot(Scale("x"), Scale("y"), [Series("points", x, x)])])
+    faded = canvas.grab().toImage()
+    assert canvas.findChild(Runner).busy
+    settle(qtbot, canvas)
+    assert before != faded != canvas.grab().toImage()
