@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TextIO
 
@@ -15,6 +15,7 @@ from misheard.core.numbers import is_cell_mark, is_printed_number
 # In order of preference.
 _SEPARATORS = "\t;|,"
 _SPACES = " "
+_STRETCH = 30_000
 _QUOTED = re.compile(r'"[^"]*"')
 _PLAIN_WORD = re.compile(r"[^\s;|,]*")
 # The lines that Markdown, R and recognisers draw between rows.
@@ -31,21 +32,35 @@ def text_sheet(open_text: Callable[[], TextIO], start: str, lines: int) -> Sheet
 
         return aligned_sheet(open_text, lines)
 
-    def quoted() -> Iterator[list[str]]:
-        return csv.reader(open_text(), delimiter=separator, skipinitialspace=True, strict=True)
+    def quoted(file: TextIO) -> Iterator[list[str]]:
+        return csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
 
     def checked() -> Iterator[list[str]]:
         try:
-            yield from quoted()
+            yield from quoted(open_text())
         except csv.Error as error:
             raise MisheardError(f"A quotation mark is out of place: {error}.") from error
+
+    def stretches(columns: Sequence[int], start: int, width: int) -> Iterator[list[list[str]]]:
+        """While rows are equally long and unquoted, one split does for thousands of them."""
+        file = open_text()
+        list(islice(quoted(file), start))
+        while text := file.read(_STRETCH) + file.readline():
+            text = text.removesuffix("\n")
+            cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
+            ends, step = text.count("\n"), width + 1
+            is_even = len(cells) == ends * step + width and cells[width::step] == ["\n"] * ends
+            if '"' in text or not is_even:
+                return
+            yield [cells[column::step] for column in columns]
+        yield []
 
     def literal() -> Iterator[list[str]]:
         for line in open_text():
             yield [] if separator == "|" and RULE.fullmatch(line) else line.split(separator)
 
-    if separator != "|" and _reads(quoted()):
-        return Sheet("", checked, length=lines)
+    if separator != "|" and _reads(quoted(open_text())):
+        return Sheet("", checked, length=lines, stretches=stretches)
     # The quotation marks belong to the labels: X-SAMPA marks stress with one.
     return Sheet("", literal, unquoted, lines)
 

@@ -64,6 +64,9 @@ class Sheet:
     typed: bool = False
     # Rows whose numbers are in order but not in their columns. None leaves it to the table finder.
     loose: frozenset[int] | None = None
+    # A faster `stream` for `tally`: these columns, in stretches, from this row of this width on.
+    # It may stop at any row. An empty stretch says that it has reached the end.
+    stretches: Callable[[Sequence[int], int, int], Iterable[list[list[str]]]] = lambda *_: ()
     # How a spreadsheet shows the number in a row and column, such as 0.0%. It is slow.
     number_format: Callable[[int, int], str] = lambda row, column: ""
 
@@ -92,19 +95,11 @@ class Sheet:
 
         One may come more than once. Rows are no longer than their header, or than `width`.
         """
-        # The first column is picked twice, because `itemgetter` gives no tuple for one item.
-        pick, padding = itemgetter(columns[0], *columns), [""] * (max(columns) + 1)
         counts: Counter[tuple[Any, ...]] = Counter()
-        rows, done = islice(self.stream(), header, None), 0
-        width = max(width, len(next(rows, ())))
-        while batch := list(islice(rows, _BATCH)):
-            lengths = set(map(len, batch))
-            if max(lengths) > width:
-                self._check_width(batch, width, header + done + 2)
-            if min(lengths) < len(padding):
-                batch = [[*row, *padding] for row in batch]
-            counts.update(map(pick, batch))
-            done += len(batch)
+        done = 0
+        for size, combinations in self._batches(columns, header, width):
+            counts.update(combinations)
+            done += size
             limits.TRIALS.check(done)
             progress.report(min(done / max(self.length, 1), 1))
             if len(counts) > _MOST_KEPT:
@@ -119,16 +114,37 @@ class Sheet:
             for index, row in enumerate(islice(self.stream(), area.rows.stop)):
                 yield [*[""] * left, *row[left:right]] if index in area.rows else []
 
-        return replace(self, stream=stream)
+        return replace(self, stream=stream, stretches=lambda *_: ())
 
     def with_rows(self, rows: Grid, loose: frozenset[int] | None) -> Self:
         return self.of(
             rows, self.name, typed=self.typed, loose=loose, number_format=self.number_format
         )
 
+    def _batches(
+        self, columns: Sequence[int], header: int, width: int
+    ) -> Iterator[tuple[int, Iterable[tuple[Any, ...]]]]:
+        """How many rows each has, and their cells in these columns."""
+        names = len(next(islice(self.stream(), header, None), ()))
+        width, start = max(width, names), header + 1
+        for stretch in self.stretches(columns, start, names) if max(columns) < names else ():
+            if not stretch:
+                return
+            start += len(stretch[0])
+            yield len(stretch[0]), zip(*stretch, strict=True)
+        rows, padding = islice(self.stream(), start, None), [""] * (max(columns) + 1)
+        while batch := list(islice(rows, _BATCH)):
+            lengths = set(map(len, batch))
+            if max(lengths) > width:
+                self._check_width(batch, width, start + 1)
+            if min(lengths) < len(padding):
+                batch = [[*row, *padding] for row in batch]
+            start += len(batch)
+            yield len(batch), zip(*(map(itemgetter(c), batch) for c in columns), strict=True)
+
     def _emptied(self, counts: Counter[tuple[Any, ...]]) -> Iterator[tuple[tuple[str, ...], int]]:
         for key, count in counts.items():
-            yield tuple(map(self.text, key[1:])), count
+            yield tuple(map(self.text, key)), count
         counts.clear()
 
     def _check_width(self, rows: list[Sequence[Any]], width: int, first: int) -> None:

@@ -14,10 +14,11 @@ class Words:
     """Matches a whole heading, whatever its case and punctuation."""
 
     def __init__(self, *alternatives: str) -> None:
-        self._pattern = re.compile("|".join(alternatives))
+        # Compiled on first use, since a command needs few of them.
+        self._pattern = "|".join(alternatives)
 
     def __contains__(self, heading: str) -> bool:
-        return len(heading) < 60 and bool(self._pattern.fullmatch(_key(heading)))
+        return len(heading) < 60 and bool(re.fullmatch(self._pattern, _key(heading)))
 
 
 @lru_cache(maxsize=10_000)

@@ -233,3 +233,18 @@ def test_two_spellings_of_one_value(save):
     text = "stimulus,response,name,test\n" + lines("{s},{r},Zoe\u0308,TRUE") + "p,p,Zoë,True\n"
     (matrix,) = read(save(text + "t,t,Zoë,FALSE\n"), by="name", where="test=true")
     assert matrix.counts.tolist() == [[3, 1], [2, 3]]
+
+
+@pytest.mark.parametrize("odd", ["", "\n", '"p","p"\n', "t\n", "END OF FILE,,\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_long_log_is_counted_once_whatever_interrupts_it(tmp_path, odd, ending):
+    half = lines("{s},{r}") * 2_000
+    text = f"A title\nstimulus,response\n{half}{odd}{half}".rstrip()
+    (tmp_path / "log.csv").write_text(text, newline=ending)
+    counts = read(tmp_path / "log.csv")[0].counts.tolist()
+    assert counts == [[8_000 + ('"' in odd), 4_000], [8_000, 12_000]]
+
+
+def test_an_overlong_row_is_named_far_down_a_log(save):
+    with pytest.raises(MisheardError, match="Row 16002 has 3 cells"):
+        read(save("stimulus,response\n" + lines("{s},{r}") * 2_000 + "p,p,5\n"))
