@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,9 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from misheard.core.text import compact
-from misheard.gui.fonts import label_font
 from misheard.gui.jobs import PROGRESS_STEPS, Runner
-from misheard.gui.widgets.text import has_ipa, plain_label, rich
+from misheard.gui.widgets.text import font_for, plain_label, rich
 
 # In `row` and `column`: space that takes up the slack.
 STRETCH = None
@@ -82,7 +80,7 @@ def text_line(name: str, hint: str = "") -> QLineEdit:
     line = QLineEdit(placeholderText=hint)
     line.setAccessibleName(name)
     line.setFixedHeight(line.sizeHint().height())
-    line.textChanged.connect(lambda text: line.setFont(label_font() if has_ipa(text) else QFont()))
+    line.textChanged.connect(lambda text: line.setFont(font_for([text])))
     return line
 
 
@@ -128,7 +126,7 @@ class Choice(QComboBox):
             return
         kept = self.key if self.count() and self.key in titled else prefer
         self._options = titled
-        self.setFont(label_font() if any(map(has_ipa, titled.values())) else QFont())
+        self.setFont(font_for(titled.values()))
         self.clear()
         for key, title in titled.items():
             self.addItem(compact(title), key)

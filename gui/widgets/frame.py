@@ -63,7 +63,7 @@ class ResultFrame(QWidget, Generic[T]):
         self._begun: object = None
         self._has_draft = False
         self._buttons: list[QPushButton] = []
-        self._choices, self._outlets = row(), row()
+        self._column, self._choices, self._outlets = column(), row(), row()
         self._progress = JobBar(self.runner, "Computing")
         self.runner.busy_changed.disconnect(self._progress.setVisible)
         self.runner.busy_changed.connect(self._stop_waiting)
@@ -83,9 +83,9 @@ class ResultFrame(QWidget, Generic[T]):
         footer.setStretch(1, 1000)
         for controls in (self._choices, self._outlets):
             footer.setAlignment(controls, Qt.AlignmentFlag.AlignTop)
-        layout = column(layers, footer)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._column.addLayout(layers, 1)
+        self._column.addLayout(footer)
+        self.setLayout(self._column)
 
     def present(self, result: T) -> bool:
         """Returns whether there is anything to export."""
@@ -115,7 +115,8 @@ class ResultFrame(QWidget, Generic[T]):
         return pushed
 
     def add_choice(self, control: QWidget, caption: str = "") -> None:
-        """A control that concerns this result alone."""
+        """A control that concerns this result alone. The notes move to a line of their own."""
+        self._column.insertWidget(1, self.notes)
         self._choices.addLayout(row(caption, control) if caption else row(control))
         for first, second in pairwise([control, *self._buttons]):
             self.setTabOrder(first, second)

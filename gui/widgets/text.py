@@ -1,13 +1,14 @@
 """Labels and tooltips in which users' text stays text."""
 
 import re
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QLabel
 
 from misheard.core.text import html
-from misheard.gui.fonts import LABEL_FAMILIES, load_fonts
+from misheard.gui.fonts import LABEL_FAMILIES, label_font, load_fonts
 
 _IPA = re.compile("[\u0250-\u036f\u1d00-\u1dff]")
 
@@ -54,6 +55,11 @@ def heading(text: str = "", scale: float = 1.0) -> QLabel:
 
 def has_ipa(text: str) -> bool:
     return _IPA.search(text) is not None
+
+
+def font_for(texts: Iterable[str]) -> QFont:
+    """The IPA font only if one of the texts needs it, so that controls mostly look alike."""
+    return label_font() if any(map(has_ipa, texts)) else QFont()
 
 
 def rich(text: str) -> str:

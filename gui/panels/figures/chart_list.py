@@ -13,9 +13,9 @@ from misheard.core.charts.model import Chart, panel_names
 from misheard.core.figure import ChartSpec, Figure
 from misheard.core.text import clean_text, compact, listing
 from misheard.gui.document import Document
-from misheard.gui.fonts import label_font
 from misheard.gui.widgets.acts import Entries, menu_button
 from misheard.gui.widgets.controls import Choice, button, column, row, text_line
+from misheard.gui.widgets.text import font_for
 
 
 def kind_entries(document: Document, chosen: Callable[[ChartSpec], object]) -> Entries:
@@ -33,7 +33,6 @@ class ChartList(QWidget):
         self._figure = Figure("", ())
         self.list = QListWidget()
         self.list.setAccessibleName("Charts in the figure")
-        self.list.setFont(label_font())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable_buttons)
         self.add_button = menu_button("Add", self._additions)
@@ -61,6 +60,8 @@ class ChartList(QWidget):
             for spec in figure.charts:
                 kind = titles.get(spec.kind, spec.kind).removesuffix(" of each matrix")
                 self.list.addItem(f"{kind}: {listing(spec.matrices, 3) or 'the whole study'}")
+            names = (name for spec in figure.charts for name in spec.matrices)
+            self.list.setFont(font_for(names))
             self.list.setCurrentRow(min(place, len(figure.charts) - 1))
         self._figure = figure
         self._enable_buttons()

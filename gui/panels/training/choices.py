@@ -10,7 +10,7 @@ from misheard.core.recognition.measurements import numeric_columns
 from misheard.core.recognition.tokens import Training
 from misheard.core.study import Study
 from misheard.gui.widgets.controls import Choice, column
-from misheard.gui.widgets.text import rich
+from misheard.gui.widgets.text import font_for, rich
 
 _COVARIANCES = {"diagonal": "Diagonal", "full": "Full", "blended": "Blended"}
 
@@ -67,6 +67,7 @@ class Choices(QWidget):
             if names != [item.text() for item in self._items()]:
                 self.using.clear()
                 self.using.addItems(names)
+                self.using.setFont(font_for(names))
             for item in self._items():
                 is_used = item.text() in training.using
                 item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
