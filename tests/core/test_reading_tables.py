@@ -59,6 +59,7 @@ SAME_TABLE = {
     "a line after the totals": PLAIN + "Total,54,57,45\nrank,2,1,3\n",
     "title says transposed": "Rows are responses\n,p,t,k\np,50,4,0\nt,7,41,9\nk,0,12,33\n",
     "labels last": "p,t,k,stimulus\n50,7,0,p\n4,41,12,t\n0,9,33,k\n",
+    "labels last, under no heading": "p,t,k,\n50,7,0,p\n4,41,12,t\n0,9,33,k\n",
     "beside a summary": PLAIN + "\n,errors made,time\nfirst,3,4.5\nsecond,2,1.5\n",
     "foreign score": ",p,t,k,goed\np,50,7,0,88\nt,4,41,12,72\nk,0,9,33,79\n",
     "n and %": ",p,,t,,k,\n,n,%,n,%,n,%\np,50,88,7,12,0,0\nt,4,7,41,72,12,21\nk,0,0,9,21,33,79\n",
@@ -423,6 +424,11 @@ def test_titles_that_look_like_rows(saved, titles):
     study = saved("".join(f"{title}\n{PLAIN}\n" for title in titles))
     assert [matrix.counts.tolist() for matrix in study] == [COUNTS, COUNTS]
     assert study[1].name == f"table, {titles[1].replace(',', ' ')}"
+
+
+def test_labels_on_the_right_need_not_be_in_order(saved):
+    (matrix,) = saved("k,t,p,\n0,7,50,p\n12,41,4,t\n33,9,0,k\n")
+    assert matrix.counts[matrix.correct].tolist() == [50, 41, 33]
 
 
 def test_a_factor_column_beside_numbered_labels(saved):

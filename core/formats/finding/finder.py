@@ -133,9 +133,21 @@ class _Finder(Cells):
         headings |= {c: self._heading(header, c - shift) for c in range(left + shift, right)}
         headings = {c: text for c, text in headings.items() if text or any(self.column(c, rows))}
         layout = Layout(rows, [], header, headings, sections=sections)
+        if self._has_labels_after(stub, right, headings, rows):
+            headings[right] = ""
         layout.label_column = label_column(self, layout, left + shift, self.stimulus)
         sort_columns(self, layout, self.factors)
         return layout if len(layout.columns) > 1 else None
+
+    def _has_labels_after(
+        self, first: int, right: int, headings: dict[int, str], rows: list[int]
+    ) -> bool:
+        """Whether the row labels are on the right, under no heading, and not the next table's."""
+        if right >= self.width or not self.is_text(right, rows):
+            return False
+        heads = label_keys(headings.values())
+        before, after = (label_keys(self.column(column, rows)) for column in (first, right))
+        return mostly_among(after, heads) and not before & heads
 
     def _heading(self, header: int, column: int) -> str:
         """That of a margin is often merged over two rows, and then stands in the upper one."""
