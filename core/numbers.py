@@ -12,7 +12,7 @@ ZERO_MARKS = frozenset({"", "-", "‐", "‑", "‒", "–", "—", "−", ".", 
 UNKNOWN_MARKS = frozenset({"?", "na", "n/a", "nan", "*", "--undefined--"})
 UNDEFINED = "–"
 
-NumberStyle = Literal["text", "count", "percent", "decimal2", "decimal3", "p"]
+NumberStyle = Literal["text", "count", "percent", "percent2", "decimal2", "decimal3", "p"]
 
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _COMMA_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
@@ -134,6 +134,8 @@ def show(value: float | str | None, style: NumberStyle) -> str:
     match style:
         case "percent":
             text = f"{value:z.1%}"
+        case "percent2":
+            text = f"{value:z.2%}"
         case "decimal2":
             text = f"{value:z.2f}"
         case "decimal3":

@@ -132,5 +132,9 @@ def pick_lines(array: NDArray[Any], axis: int, picks: Sequence[int], blank: obje
 
 def _same(one: object, other: object) -> bool:
     if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
-        return np.array_equal(one, other, equal_nan=one.dtype.kind == "f")
+        if one.shape != other.shape:
+            return False
+        # Several times quicker than comparing with `equal_nan` throughout.
+        differs = one != other
+        return np.array_equal(one[differs], other[differs], equal_nan=one.dtype.kind == "f")
     return type(one) is type(other) and one == other

@@ -12,6 +12,7 @@ from misheard.core.recognition.scoring import COUNTS, Score, scored
 from misheard.core.recognition.transcripts import Scoring
 from misheard.core.results import Column, ResultTable, Value
 
+# Recognisers' rates are quoted to hundredths of a per cent.
 # fmt: off
 FIGURES = (
     Column("words", "Words", "count", "Words or phones in the reference."),
@@ -19,18 +20,13 @@ FIGURES = (
     Column("substitutions", "Substituted", "count"),
     Column("deletions", "Deleted", "count"),
     Column("insertions", "Inserted", "count"),
-    Column("word_error_rate", "Word error rate", "percent",
+    Column("word_error_rate", "Word error rate", "percent2",
            "Substitutions, deletions and insertions, over the words of the reference."),
-    Column("misinformation", "Mis-information", "percent",
+    Column("misinformation", "Mis-information", "percent2",
            "The same with each word counted by its weight (Juang)."),
 )
 # fmt: on
 RATES = FIGURES[-2:]
-# Recognisers' rates are quoted to hundredths of a per cent.
-_SHOWN = (
-    *FIGURES[:-2],
-    *(Column(f"{rate.id}_percent", f"{rate.title} (%)", "decimal2", rate.help) for rate in RATES),
-)
 
 
 def figures(score: Score) -> dict[str, float | None]:
@@ -43,17 +39,12 @@ def score_table(score: Score) -> ResultTable:
         notes.append("With no weights, mis-information equals the word error rate.")
     elif score.misinformation is None:
         notes.append("Mis-information is undefined: every word of the reference weighs 0.")
-    return ResultTable(score.scoring.name, _SHOWN, [_shown_figures(score)], notes)
+    return ResultTable(score.scoring.name, FIGURES, [list(figures(score).values())], notes)
 
 
 def scores_table(scorings: Sequence[Scoring]) -> ResultTable:
-    rows = [[each.name, *_shown_figures(scored(each))] for each in progress.tracked(scorings)]
-    return ResultTable("Scores", [Column("transcripts", "Transcripts"), *_SHOWN], rows)
-
-
-def _shown_figures(score: Score) -> list[Value]:
-    *counts, error_rate, misinformation = figures(score).values()
-    return [*counts, *(rate and 100 * rate for rate in (error_rate, misinformation))]
+    rows = [[each.name, *figures(scored(each)).values()] for each in progress.tracked(scorings)]
+    return ResultTable("Scores", [Column("transcripts", "Transcripts"), *FIGURES], rows)
 
 
 def utterance_table(score: Score) -> ResultTable:

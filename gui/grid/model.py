@@ -7,6 +7,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from misheard.core.arrays import Bools
+from misheard.core.cost_matrix import CostMatrix
+from misheard.core.feature_set import FeatureSet
 from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.numbers import cell_text, show
 from misheard.core.table import COLUMNS, ROWS, Axis
@@ -74,9 +76,11 @@ class GridModel(QAbstractTableModel):
 
     def look(self, row: int, column: int) -> Look:
         table = self.table
-        if not isinstance(table, ConfusionMatrix):
-            text = table.text(row, column)
-            return Look(text, is_faint=text == "0")
+        if isinstance(table, FeatureSet):
+            return Look(table.text(row, column))
+        if isinstance(table, CostMatrix):
+            cost = table.costs.item(row, column)
+            return Look(_rounded(cost), is_faint=cost == 0)
         if row >= self.shape[ROWS] or column >= self.shape[COLUMNS]:
             return self._margin_look(table, row, column)
         count = table.counts.item(row, column)

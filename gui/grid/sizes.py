@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from misheard.core.cost_matrix import CostMatrix
 from misheard.core.labels import Labels
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.numbers import show
 from misheard.core.table import COLUMNS, ROWS
 from misheard.gui.grid.model import GridModel
 from misheard.gui.widgets.cells import shaped
@@ -14,6 +16,7 @@ from misheard.gui.widgets.cells import shaped
 _WIDEST_LABEL = 150
 _NARROWEST_CELL = 28
 _SPACE = 9
+_COSTS_MEASURED = 50
 
 
 class Widths(NamedTuple):
@@ -23,28 +26,29 @@ class Widths(NamedTuple):
 
 
 def column_widths(model: GridModel) -> Widths:
-    table = model.table
-    if table.cells.dtype == object:
-        texts = set(table.cells.flat)
+    table, margins = model.table, []
+    if isinstance(table, ConfusionMatrix):
+        # No cell is larger than its column's total.
+        totals = np.nansum(table.counts, axis=0) if np.isnan(table.total) else table.column_totals
+        texts = ["≠ " * model.display.printed_totals + _longest(totals.max(), table.is_whole)]
+        texts += ["100.0%"] * model.display.percentages
+        margins = ["Total", _longest(totals.sum(), table.is_whole)]
+        margins += ["Printed"] * model.display.printed_totals
+    elif isinstance(table, CostMatrix):
+        texts = [show(cost, "count") for cost in np.unique(table.costs)[-_COSTS_MEASURED:]]
     else:
-        largest = np.unravel_index(np.nan_to_num(table.cells).argmax(), model.shape)
-        text = "100.0%" if model.display.percentages else model.look(*map(int, largest)).text
-        is_whole = model.display.percentages or not (np.floor(table.cells) < table.cells).any()
-        texts = {text} if is_whole else {f"{text.partition('.')[0]}.00", "0.000"}
-    margins = ["Total", "Printed"][: model.rowCount() - model.shape[ROWS]]
-    total = ""
-    if isinstance(table, ConfusionMatrix):
-        total = f"{np.nansum(table.counts):.{0 if table.is_whole else 2}f}"
+        texts = list(set(table.values.flat))
     cell = max(shaped(text, True).width for text in texts)
-    if isinstance(table, ConfusionMatrix):
-        digits = f"{np.nansum(table.counts, axis=0).max():.0f}" + ".00" * (not table.is_whole)
-        cell = max(cell, shaped("≠ " * model.display.printed_totals + digits).width)
     margin = max((shaped(text).width for text in margins), default=0)
     return Widths(
         cell=max(int(max(cell, _widest(table.labels(COLUMNS)))) + _SPACE, _NARROWEST_CELL),
-        margin=int(max(margin, shaped(total).width)) + _SPACE,
+        margin=int(margin) + _SPACE,
         labels=int(max(margin, _widest(table.labels(ROWS)))) + _SPACE + 2,
     )
+
+
+def _longest(largest: float, is_whole: bool) -> str:
+    return f"{largest:.0f}" if is_whole else f"{largest:.{3 if largest < 10 else 2}f}"
 
 
 @lru_cache(maxsize=16)

@@ -267,8 +267,8 @@ def test_classifiers_are_trained_only_on_request():
 
 def test_scored_transcripts_are_reported():
     report = build_report(Plan(EXAMPLES["juang-digits"].load(), ["transcripts"]))
-    rates = [table.records()[0]["misinformation_percent"] for table in report.tables]
-    assert rates == pytest.approx([25.51, 24.64], abs=0.01)
+    rates = [table.records()[0]["misinformation"] for table in report.tables]
+    assert rates == pytest.approx([0.2551, 0.2464], abs=0.0001)
     assert "mis-information" in report.methods
 
 

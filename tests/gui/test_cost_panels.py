@@ -144,13 +144,11 @@ def test_weights_change_the_misinformation(window, qtbot, monkeypatch):
     panel = opened(window, "juang-digits", "Transcripts")
     panel.pages.setCurrentIndex(2)
     qtbot.waitUntil(lambda: bool(panel.scores.table.rows))
-    assert values(panel.scores, "misinformation_percent") == pytest.approx(
-        [25.51, 24.64], abs=0.005
-    )
+    assert values(panel.scores, "misinformation") == pytest.approx([0.2551, 0.2464], abs=0.00005)
     answer_file_dialogs(monkeypatch, TRANSCRIPTS / "juang-reference.txt")
     pick(panel.weights, "From word frequencies")
     settle(qtbot, window)
-    assert values(panel.summary, "misinformation_percent") == pytest.approx([25])
+    assert values(panel.summary, "misinformation") == pytest.approx([0.25])
 
 
 def test_typed_words_stay_text_and_a_refusal_keeps_them(window, qtbot):

@@ -51,6 +51,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "Sum": {"font": Font(name=_FONT, size=11, italic=True), "fill": PatternFill("solid", "F5F5F5")},
     "Count": {},
     "Percentage": {"number_format": "0.0%"},
+    "Fine percentage": {"number_format": "0.00%"},
     "Two decimals": {"number_format": "0.00"},
     "Three decimals": {"number_format": "0.000"},
     "Probability": {"number_format": '[<0.001]"< 0.001";0.000'},

@@ -38,6 +38,7 @@ _NUMBER_STYLES: dict[NumberStyle, str] = {
     "text": "Count",
     "count": "Count",
     "percent": "Percentage",
+    "percent2": "Fine percentage",
     "decimal2": "Two decimals",
     "decimal3": "Three decimals",
     "p": "Probability",
