@@ -37,7 +37,7 @@ def column_widths(model: GridModel) -> Widths:
     elif isinstance(table, CostMatrix):
         texts = [show(cost, "count") for cost in np.unique(table.costs)[-_COSTS_MEASURED:]]
     else:
-        texts = list(set(table.values.flat))
+        texts = [str(value) for value in set(table.values.flat)]
     cell = max(shaped(text, True).width for text in texts)
     margin = max((shaped(text).width for text in margins), default=0)
     return Widths(
