@@ -15,6 +15,7 @@ from misheard.core.text import plain
 def command(as_json: bool) -> None:
     """Check the published figures, each format and the window."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     from misheard.core import selfcheck
@@ -25,6 +26,8 @@ def command(as_json: bool) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["MISHEARD_HOME"] = home
         application = QApplication(sys.argv[:1])
+        # Qt would remark on each thing that a window without a screen can't do.
+        qInstallMessageHandler(lambda *_: None)
         dress(application)
         checks = [
             *selfcheck.published_figures(),
@@ -33,6 +36,7 @@ def command(as_json: bool) -> None:
             *with_qt.installation(),
             *with_qt.window(),
         ]
+        qInstallMessageHandler(None)
     passed, table = all(check.passed for check in checks), selfcheck.checks_table(checks)
     if as_json:
         records = [check._replace(what=plain(check.what))._asdict() for check in checks]
