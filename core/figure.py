@@ -126,6 +126,7 @@ class Figure:
     charts: tuple[ChartSpec, ...]
     style: FigureStyle = FigureStyle()
     export: Export = Export()
+    in_report: bool = True
 
 
 def into_folder(

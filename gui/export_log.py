@@ -19,6 +19,8 @@ class ExportLog(QObject):
         self._keeper = window.keeper
         # When we wrote each, to tell whether someone has changed it since.
         self._written: dict[str, int] = {}
+        # Files of single tables, which only their panels know how to make.
+        self._snapshots: list[str] = []
         self._recall()
         window.keeper.started.connect(self._recall)
         # Saving is announced, and may have given the study its first file.
@@ -32,6 +34,16 @@ class ExportLog(QObject):
     def paths(self) -> list[Path]:
         return list(map(Path, self._written))
 
+    @property
+    def snapshots(self) -> list[Path]:
+        return [path for path in map(Path, self._snapshots) if path.exists()]
+
+    def add_snapshot(self, path: Path) -> None:
+        name = str(path.absolute())
+        self._written.pop(name, None)
+        self._snapshots = list(dict.fromkeys([*self._snapshots, name]))
+        self._remember()
+
     def was_edited(self, path: Path) -> bool:
         return _modified_ns(path) not in (0, self._written[str(path)])
 
@@ -40,6 +52,7 @@ class ExportLog(QObject):
             if old.suffix.lower() == path.suffix.lower():
                 del self._written[str(old)]
         self._written[str(path.absolute())] = _modified_ns(path)
+        self._snapshots = [name for name in self._snapshots if name not in self._written]
         self._remember()
 
     @property
@@ -47,13 +60,16 @@ class ExportLog(QObject):
         return f"exports/{hashlib.sha256(bytes(self._keeper.path or Path())).hexdigest()}"
 
     def _recall(self) -> None:
-        self._written = {}
+        self._written, self._snapshots = {}, []
         with suppress(msgspec.DecodeError):
-            self._written = msgspec.json.decode(settings.recall(self._key), type=dict[str, int])
+            self._written, self._snapshots = msgspec.json.decode(
+                settings.recall(self._key), type=tuple[dict[str, int], list[str]]
+            )
 
     def _remember(self) -> None:
-        if self._keeper.path and self._written:
-            settings.remember(self._key, msgspec.json.encode(self._written).decode())
+        if self._keeper.path and (self._written or self._snapshots):
+            stored = msgspec.json.encode((self._written, self._snapshots))
+            settings.remember(self._key, stored.decode())
 
 
 def _modified_ns(path: Path) -> int:

@@ -11,6 +11,7 @@ from misheard.core.formats.typeset.layout import AnyTable, printed
 from misheard.core.formats.writing import formats_for, write_tables
 from misheard.core.results import ResultTable
 from misheard.core.text import counted, plain
+from misheard.gui.export_log import ExportLog
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.acts import window_of
 from misheard.gui.widgets.files import ask_save_path
@@ -23,6 +24,7 @@ def export_tables(parent: QWidget, tables: Sequence[AnyTable]) -> None:
     title = f"Export {counted(len(tables), 'table')}"
     if path := ask_save_path(parent, title, name or "Table", formats_for(tables)):
         wait_for(parent, f"Writing {path.name}", lambda: write_tables(tables, path))
+        ExportLog.of(window_of(parent)).add_snapshot(path)
         window_of(parent).document.announced.emit(f"Exported {path.name}")
 
 

@@ -1,5 +1,7 @@
 """The `misheard` program: the window, core's commands, and the commands that need Qt."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -30,6 +32,8 @@ def program() -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     # Our matrices are small: BLAS's threads only slow the start, and contend with each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A last collection of garbage would only delay the end.
+    atexit.register(gc.freeze)
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or not (given[0] in _COMMANDS or given[0].startswith("-")):
         given.insert(0, "window")

@@ -55,7 +55,7 @@ def export_again(window: Window) -> None:
     log = ExportLog.of(window)
     paths = log.paths
     figures = [figure for figure in window.document.study.figures if own_path(figure)]
-    if not paths and not figures:
+    if not (paths or figures or log.snapshots):
         raise MisheardError(
             "Nothing has been exported from this study yet. Once you have exported a workbook, a "
             "report or a figure, Export again brings it up to date."
@@ -71,6 +71,9 @@ def export_again(window: Window) -> None:
             return
         paths = [path for path in paths if answer == "Replace it" or path not in edited]
     _write(window, paths, figures)
+    if stale := [f"“{path.name}”" for path in log.snapshots]:
+        warning = f"Not updated: {listing(stale)}. Export single tables again from their panels."
+        window.toast.say(f"{warning}\n{window.toast.message}".strip())
 
 
 def _export(window: Window, title: str, endings: Sequence[str]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from misheard.core.arrays import ratio
 from misheard.core.charts.kinds import ChartKind
 from misheard.core.charts.model import Heatmap
 from misheard.core.figure import ChartSpec
@@ -13,14 +12,18 @@ from misheard.core.study import Study
 
 
 def heatmap(matrix: ConfusionMatrix) -> Heatmap:
-    """Cells shaded by their share of the row's known counts."""
+    """Cells shaded by their share of the row. A row with an unknown count has no shares.
+
+    Where most rows have one, as with an unknown diagonal, the counts are shaded instead.
+    """
+    has_shares = np.isnan(matrix.row_totals).mean() <= 0.5
     return Heatmap(
-        ratio(matrix.counts, np.nansum(matrix.counts, axis=1, keepdims=True)),
+        matrix.row_shares if has_shares else matrix.counts,
         matrix.stimuli,
         matrix.responses,
         title=matrix.name,
-        scale_title="Share of row",
-        scale_style="percent",
+        scale_title="Share of row" if has_shares else "Count",
+        scale_style="percent" if has_shares else "count",
         correct=matrix.correct,
         numbers=matrix.counts,
         row_groups=[matrix.groups.get(label, "") for label in matrix.stimuli],

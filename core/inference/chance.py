@@ -24,7 +24,7 @@ from misheard.core.measures.comparing import Weights, compare
 from misheard.core.measures.difference import Difference
 from misheard.core.numbers import show
 from misheard.core.study import DEFAULT_SEED
-from misheard.core.text import marked
+from misheard.core.text import listing, marked
 
 TESTED = ("delta_s", "delta_r")
 DEALS = 1_999
@@ -127,7 +127,8 @@ def chance(
         )
         if without > _CLEARLY_NOT_SIGNIFICANT:
             notes.append(
-                f"The difference rests on one listener: without “{listeners.names[part]}”, "
+                f"The difference between {listing(matrix.name for matrix in given)} rests on one "
+                f"listener: without “{listeners.names[part]}”, "
                 f"p is {show(without, 'p')} or more. Check those data."
             )
     return Chances(values, {}, notes, affordable, by_listener=True)

@@ -44,7 +44,8 @@ class Comparison:
         scale = self.weights * totals.sum() / np.where(totals > 0, totals, np.inf)
         # A scale that is 1 but for rounding must leave whole counts whole.
         scale[np.isclose(scale, 1, rtol=1e-12, atol=0)] = 1
-        return self.aligned.combined(np.einsum("k,ksr->sr", scale, self.aligned.counts), "Pooled")
+        name = "Pooled" if (scale == 1).all() else "Pooled, weighted"
+        return self.aligned.combined(np.einsum("k,ksr->sr", scale, self.aligned.counts), name)
 
     @property
     def notes(self) -> list[str]:

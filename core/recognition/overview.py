@@ -8,10 +8,10 @@ from misheard.core.measures.registry import MEASURES
 from misheard.core.recognition.training import Trained
 from misheard.core.results import Column, ResultTable, Value
 
-_WERE = Column("errors_before", "Were", "count", "The errors in the last training.")
+_WERE = Column("errors_before", "Errors before", "count", "The errors in the last training.")
 _WAS = Column(
     "total_cost_before",
-    "Was",
+    "Before, at these costs",
     "count",
     "What the last training's errors would cost at these costs.",
 )

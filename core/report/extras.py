@@ -104,7 +104,8 @@ def _of_each(
 
 
 def _saved_charts(study: Study, *kinds: str) -> list[ChartSpec]:
-    return [chart for figure in study.figures for chart in figure.charts if chart.kind in kinds]
+    figures = (figure for figure in study.figures if figure.in_report)
+    return [chart for figure in figures for chart in figure.charts if chart.kind in kinds]
 
 
 def feature_sets(plan: Plan, fitting: bool = False) -> list[FeatureSet]:

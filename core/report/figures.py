@@ -25,7 +25,7 @@ _ALIKE = {"by-condition": {"trend"}, "heatmap": {"bubbles"}}
 
 def with_figures(plan: Plan) -> Study:
     """The study with the standard figures too, except those that it has a version of."""
-    study = plan.study
+    study = replace(plan.study, figures=tuple(f for f in plan.study.figures if f.in_report))
     saved = {chart.kind for figure in study.figures for chart in figure.charts}
     figures = []
     for figure in _standard(plan):
@@ -90,7 +90,8 @@ def _explanation(chart: Chart, style: FigureStyle) -> list[str]:
     if chart.correct is None or not chart.has_totals:
         return []
     mark = "disc’s area" if chart.bubbles else "cell’s shade"
-    said = [f"Rows are stimuli and columns responses; each {mark} shows its share of the row."]
+    shows = "share of the row" if chart.scale_style == "percent" else "count"
+    said = [f"Rows are stimuli and columns responses; each {mark} shows its {shows}."]
     if not chart.bubbles:
         others = ["have a scale of their own"] * (style.correct_apart and style.palette == "colour")
         said += [f"Correct responses {listing(['are framed', *others])}."] * bool(

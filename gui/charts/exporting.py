@@ -92,11 +92,14 @@ def export_chart(parent: QWidget, document: Document, figure: Figure) -> None:
 
 
 def _keeping(study: Study, written: Figure) -> Study:
-    """With the figure under its file's name, or in the place of the one that had that file."""
+    """With the figure under its file's name, or in the place of the one that had that file.
+
+    Exporting a chart must not change the report, whose figures have numbers that a paper cites.
+    """
     for old in study.figures:
         if old.export.path == written.export.path:
-            return study.update(replace(written, name=old.name))
-    return study.add(replace(written, name=Path(written.export.path).stem))
+            return study.update(replace(written, name=old.name, in_report=old.in_report))
+    return study.add(replace(written, name=Path(written.export.path).stem, in_report=False))
 
 
 def export_figure(parent: QWidget, document: Document, figure: Figure) -> None:

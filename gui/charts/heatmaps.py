@@ -125,7 +125,10 @@ class HeatmapPanel:
         if style.totals and chart.has_totals and chart.numbers is not None:
             frame.place(totals := totals_around(chart, chart.numbers, around, width, height, look))
             around |= totals.bounds
-        add_axis_title(frame, style.x_title or chart.column_title, "top", width, around, look)
+        # Percentages are printed without their sign, so they could pass for counts.
+        in_percent = style.cell_numbers == "percentages" and chart.scale_style == "percent"
+        column_title = chart.column_title + " (%)" * (in_percent and bool(chart.column_title))
+        add_axis_title(frame, style.x_title or column_title, "top", width, around, look)
         if not repeats:
             add_axis_title(frame, style.y_title or chart.row_title, "left", height, around, look)
         return frame

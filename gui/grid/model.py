@@ -187,11 +187,17 @@ class GridModel(QAbstractTableModel):
         changed |= new.marked(Mark.NOT_OFFERED) != old.marked(Mark.NOT_OFFERED)
         if not 0 < np.count_nonzero(changed) <= _FEW_CELLS:
             return False
+        if self.display.printed_totals and any(
+            not np.array_equal(new.printed_totals(axis), old.printed_totals(axis), equal_nan=True)
+            for axis in (ROWS, COLUMNS)
+        ):
+            return False
+        (rows, columns), bottom, right = self.shape, self.rowCount() - 1, self.columnCount() - 1
         for row, column in np.argwhere(changed).tolist():
             self._announce(row, column, row, column)
-        last_row, last_column = self.rowCount() - 1, self.columnCount() - 1
-        self._announce(0, self.shape[COLUMNS], last_row, last_column)
-        self._announce(self.shape[ROWS], 0, last_row, last_column)
+            self._announce(row, columns, row, right)
+            self._announce(rows, column, bottom, column)
+        self._announce(rows, columns, rows, columns)
         return True
 
     def _announce(self, top: int, left: int, bottom: int, right: int) -> None:

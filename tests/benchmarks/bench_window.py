@@ -1,8 +1,10 @@
 """From a key press to the repainted window, and from launch to a usable one."""
 
+import gc
 import itertools
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pycm
@@ -17,6 +19,7 @@ from sklearn.metrics import ConfusionMatrixDisplay
 from driving import activate, press, type_text
 from misheard.core import Study
 from misheard.gui.application import dress
+from misheard.gui.jobs import Runner
 from misheard.gui.window import Window
 
 # Each quits as soon as its event loop has painted and fallen idle.
@@ -65,7 +68,16 @@ def key_press(size):
         ConfusionMatrixDisplay(counts).plot(ax=canvas.figure.add_subplot())
         canvas.draw()
 
-    readings = side_by_side(ours, peer, rounds=11)
+    def catch_up():
+        """The peer holds up the event loop, so due timers and its garbage would fall on us."""
+        gc.collect()
+        QApplication.processEvents()
+        while any(runner.busy for runner in window.findChildren(Runner)):
+            time.sleep(0.005)
+            QApplication.processEvents()
+        QApplication.processEvents()
+
+    readings = side_by_side(ours, peer, rounds=15, prepare=catch_up)
     assert window.document.study != study
     window.document.undo_stack.setClean()
     window.close()

@@ -16,10 +16,14 @@ class Row:
     unit: str = "ms"
 
 
-def side_by_side(ours, peer, rounds=7):
-    """The median milliseconds of each, run in turns after a warm-up so that load hits both."""
+def side_by_side(ours, peer, rounds=7, prepare=lambda: None):
+    """The median milliseconds of each, run in turns after a warm-up so that load hits both.
+
+    `prepare` runs before each turn, and is not timed.
+    """
     readings = ([], [])
     for _ in range(rounds + 1):
+        prepare()
         for work, times in zip((ours, peer), readings, strict=True):
             start = time.perf_counter()
             work()

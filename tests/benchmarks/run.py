@@ -1,5 +1,6 @@
 """Print the speed table: `python tests/benchmarks/run.py [TOPIC…]`."""
 
+import compileall
 import importlib
 import os
 import sys
@@ -12,6 +13,9 @@ HERE = Path(__file__).parent
 def main(topics):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     sys.path.append(str(HERE.parent))
+    # As pip does for the peers, or whole-process rows would compile our source at every start.
+    for package in ("core", "gui"):
+        compileall.compile_dir(HERE.parents[1] / package, quiet=1)
     names = [f"bench_{topic}" for topic in topics] or sorted(p.stem for p in HERE.glob("bench_*"))
     print("| Work | Peer | Misheard | Peer's | Ratio | Target |")
     print("| --- | --- | ---: | ---: | ---: | ---: |")

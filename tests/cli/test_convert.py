@@ -5,8 +5,8 @@ import sys
 
 import docx
 import pytest
-from export_support import libreoffice, needs, pdf_text
 
+from export_support import libreoffice, needs, pdf_text
 from misheard.core import read
 from support import EXPECTED, PUBLISHED, run, run_json
 

@@ -118,3 +118,15 @@ def test_the_charts_show_the_published_values():
     change = charts("error-difference")[0].values
     assert change[0, 1] == round(100 * (65 - 100) / 860)  # Shaded as it is printed.
     assert np.isnan(change.diagonal()).all()
+
+
+def test_a_heatmap_shows_no_shares_of_rows_whose_totals_are_unknown():
+    study = Study().add(published("juang-digits-baseline"))
+    (chart,) = build(study, ChartSpec("heatmap"))
+    assert (chart.scale_title, chart.values[5, 6]) == ("Count", 1)
+
+
+def test_a_pool_that_is_not_the_sum_of_its_sources_says_so():
+    unequal = [HUANG[0], published("kuwabara-1985-isolated")]
+    assert compare(unequal).pooled.name == "Pooled, weighted"
+    assert compare(unequal, "trials").pooled.name == "Pooled"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import docx
 import numpy as np
 import pytest
-from export_support import hostile_studies
 from hypothesis import given, settings
 
+from export_support import hostile_studies
 from misheard.core import ConfusionMatrix, MisheardError, Study, __version__, read, write
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure

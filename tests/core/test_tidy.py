@@ -3,10 +3,10 @@ import csv
 import numpy as np
 import openpyxl
 import pytest
-from export_support import hostile_matrices, hostile_matrix, libreoffice, needs, texts
 from hypothesis import given
 from hypothesis import strategies as st
 
+from export_support import hostile_matrices, hostile_matrix, libreoffice, needs, texts
 from misheard.core import ConfusionMatrix, CostMatrix, FeatureSet, MisheardError, Study, read, write
 from misheard.core.formats.cost_files import read_costs
 from misheard.core.formats.feature_files import read_features

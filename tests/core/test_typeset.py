@@ -7,9 +7,9 @@ import docx
 import lxml.html
 import numpy as np
 import pytest
-from export_support import hostile_matrices, hostile_matrix, libreoffice, needs, pdf_text
 from hypothesis import given, settings
 
+from export_support import hostile_matrices, hostile_matrix, libreoffice, needs, pdf_text
 from misheard.core import ConfusionMatrix, breakdown
 from misheard.core.formats.typeset import clipboard
 from misheard.core.formats.typeset.fitting import PAGE_POINTS, fitted

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import openpyxl
 import pytest
-from export_support import hostile_matrix, hostile_studies, libreoffice, needs
 from hypothesis import given
 
+from export_support import hostile_matrix, hostile_studies, libreoffice, needs
 from misheard.core import ConfusionMatrix, CostMatrix, FeatureSet, MisheardError, Study, read, write
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure

@@ -2,9 +2,11 @@ import os
 
 import docx
 import pytest
-from export_support import hostile_matrix
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
+from driving import answer_file_dialogs, when_dialog_opens
+from export_support import hostile_matrix
 from misheard.core import breakdown, edits, read
 from misheard.core.examples import EXAMPLES
 from misheard.core.figure import ChartSpec, Figure
@@ -136,3 +138,27 @@ def test_a_copied_matrix_pastes_back(window, as_html):
     (matrix,) = finish(interpret(source, ReadOptions()), [], ReadOptions())
     assert matrix.stimuli == matrix.responses == HOSTILE_LABELS
     assert (matrix.counts == hostile_matrix().counts).all()
+
+
+def test_export_again_names_the_single_tables_that_it_cannot_update(window, choose, tmp_path):
+    choose("Selected matrices as tables…", tmp_path / "one.docx")
+    choose("Excel workbook…", tmp_path / "huang.xlsx")
+    correct_a_count(window)
+    choose("Export again")
+    assert read(tmp_path / "huang.xlsx")[0].counts[0, 1] == 123
+    assert "Not updated: “one.docx”" in window.toast.message
+
+
+def test_exporting_a_chart_leaves_the_report_as_it_was(window, choose, tmp_path, monkeypatch):
+    def report():
+        choose("Word report…", tmp_path / "huang.docx")
+        return [paragraph.text for paragraph in docx.Document(tmp_path / "huang.docx").paragraphs]
+
+    before = report()
+    answer_file_dialogs(monkeypatch, tmp_path / "mine.pdf")
+    when_dialog_opens(lambda: QApplication.activeModalWidget().accept())
+    window.show_panel("Matrix").chart.export_button.click()
+    assert (tmp_path / "mine.pdf").exists()
+    assert report() == before
+    window.show_panel("Figures").in_report.click()
+    assert any("mine" in text for text in report())

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from figure_support import LABEL_SETS, inked, layout_faults, random_matrix, random_plot, texts
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
+from figure_support import LABEL_SETS, inked, layout_faults, random_matrix, random_plot, texts
 from misheard.core import ConfusionMatrix, MisheardError
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Heatmap, Plot, Scale, Series
@@ -108,7 +108,8 @@ def printed_numbers(counts, **style):
 def test_cell_numbers_follow_the_style():
     counts = [[299, 1, 0], [1, 0, np.nan], [0, 0, 0]]
     assert printed_numbers(counts) == ["299", "1", "1", "0", "?", "0"]
-    assert printed_numbers(counts, cell_numbers="percentages") == ["100", "<1", "100", "0", "?"]
+    # One trial of an unknown number is no percentage.
+    assert printed_numbers(counts, cell_numbers="percentages") == ["100", "<1", "?"]
     assert len(printed_numbers(counts, blank_zeros=False)) == 9
     assert printed_numbers(counts, cell_numbers="none") == []
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from figure_support import texts
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPalette
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -16,6 +15,7 @@ from driving import (
     type_text,
     when_dialog_opens,
 )
+from figure_support import texts
 from misheard.core.charts.matrices import heatmap
 from misheard.core.charts.model import Plot, Scale, Series
 from misheard.core.examples import EXAMPLES

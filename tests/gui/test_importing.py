@@ -150,7 +150,7 @@ def test_percentages_need_only_their_trials_a_name_and_enter(window, ready, qtbo
     dialog = ready()
     assert "trials per row" in dialog.notice.message
     activate(dialog)
-    type_text("40\tnoise\n")
+    type_text("noise\t40\n")
     qtbot.waitUntil(lambda: len(window.document.study) == 1, timeout=30_000)
     assert window.document.study["noise"].counts.tolist() == [[33, 7], [4, 36]]
 

@@ -194,13 +194,11 @@ class ImportDialog(QDialog):
             self._await_typing(first.study)
 
     def _await_typing(self, study: Study) -> None:
-        """The cursor goes where the user most likely has something to say before Enter."""
-        if any(matrix.is_shares for matrix in study):
-            self.table_form.trials.setFocus()
-        elif len(study) == 1:
+        """A name, Tab, the trials per row if they are needed, and Enter."""
+        if len(study) == 1:
             self.results.name.setFocus()
             self.results.name.selectAll()
-        self.setTabOrder(self.table_form.trials, self.results.name)
+        self.setTabOrder(self.results.name, self.table_form.trials)
 
     def _stopped(self) -> None:
         self.notice.say("Reading was stopped.", "Read again", self._read_again)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from misheard.core.charts.model import Heatmap, Plot
 from misheard.core.figure import ChartSpec, Export, Figure, FigureStyle
 from misheard.gui.charts import exporting
@@ -46,6 +48,9 @@ class FiguresPanel(Panel):
         self.export_form.edited.connect(self._set_export)
         self.export_form.refused.connect(document.refused)
         self._destination = TextLabel(muted=True)
+        self.in_report = QCheckBox("In the Word report")
+        self.in_report.setToolTip("It takes the place of the report's standard figure of its kind")
+        self.in_report.clicked.connect(self._include)
 
         self.tabs = tabs("Settings of the figure", {})
         self._add_tab("Page", self.page, STRETCH)
@@ -62,7 +67,7 @@ class FiguresPanel(Panel):
         exports = row(self.copy_button, self.export_button, self.export_all_button)
         side = boxed(column(self.tabs, self.export_form, self._destination, exports))
         side.setFixedWidth(max(_CONTROLS_WIDTH, side.minimumSizeHint().width()))
-        whole = row(column(row(self.bar, STRETCH), self.preview), side)
+        whole = row(column(row(self.bar, STRETCH, self.in_report), self.preview), side)
         whole.setSpacing(10)
         self.set_content(whole)
         self.main_control = self.bar.chooser
@@ -84,6 +89,7 @@ class FiguresPanel(Panel):
             form.show_value(figure.style)
         self.export_form.show_value(figure.export)
         self.chart_list.show_figure(figure)
+        self.in_report.setChecked(figure.in_report)
         path = exporting.own_path(figure)
         self._destination.show_text(f"Last exported as {path.name}" if path else "")
         self._destination.setToolTip(rich(str(path or "")))
@@ -113,6 +119,9 @@ class FiguresPanel(Panel):
 
     def _update(self, step: str, figure: Figure) -> None:
         self.document.edit(step, lambda study: study.update(figure))
+
+    def _include(self, is_wanted: bool) -> None:
+        self._update("Figure: in the report", replace(self.figure, in_report=is_wanted))
 
     def _restyle(self, name: str, style: FigureStyle) -> None:
         self._update(f"Figure: {name}", replace(self.figure, style=style))
