@@ -1,6 +1,6 @@
 """Build the bundle for this system in dist/, check it, and pack it with checksums.
 
-Needs only Python 3.11 or newer and a package index; on Windows, Inno Setup 6 for the installer.
+Needs only Python 3.14 or newer and a package index; on Windows, Inno Setup 6 for the installer.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Set Misheard up in `.venv`, then run it. Needs nothing but Python 3.11 or newer.
+"""Set Misheard up in `.venv`, then run it. Needs nothing but Python 3.14 or newer.
 
 python packaging/run.py              open the window
 python packaging/run.py ARGUMENTS    run `misheard ARGUMENTS`
@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON = (3, 14)
 
 # Each system library that Qt loads, with its package on Debian and Ubuntu.
 QT_LIBRARIES = {
@@ -45,7 +45,7 @@ WINDOW_LIBRARIES = {
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"Misheard needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+        sys.exit(f"Misheard needs Python 3.14 or newer, and this is {sys.version.split()[0]}.")
     testing = wants_tests(arguments)
     provide_qt_libraries(for_window=not testing)
     install("test" if testing else "")

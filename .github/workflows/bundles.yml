@@ -23,7 +23,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Install the libraries that Qt needs, so that they are bundled
         if: runner.os == 'Linux'
         run: |
