@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Bools = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+type Floats = NDArray[np.float64]
+type Bools = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
 
 
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
+def ratio(numerator: Floats | float, denominator: Floats | float) -> Floats:
     """The quotient, with NaN (undefined) wherever the denominator is not positive."""
     return numerator / np.where(denominator > 0, denominator, np.nan)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from typing import override
 
 import numpy as np
 
@@ -56,9 +57,11 @@ class CostMatrix(Table):
         found = zip(table.labels(axis), places(table, self, axis), strict=True)
         return tuple(label for label, place in found if place == NEW)
 
+    @override
     def parse(self, text: str) -> float:
         return parse_amount(text, COST_RULE)
 
+    @override
     def text(self, row: int, column: int) -> str:
         return cell_text(self.costs[row, column])
 

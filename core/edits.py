@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from itertools import count, islice
-from typing import TypeVar
 
 from misheard.core import limits
 from misheard.core.arrays import Bools
@@ -12,17 +11,15 @@ from misheard.core.matrix import ConfusionMatrix, Mark
 from misheard.core.table import COLUMNS, NEW, ROWS, Axis, Table, across
 from misheard.core.text import counted
 
-T = TypeVar("T", bound=Table)
 
-
-def fill(table: T, where: Bools | tuple[int, int], text: str) -> T:
+def fill[T: Table](table: T, where: Bools | tuple[int, int], text: str) -> T:
     """The same typed text in each of these cells."""
     cells = table.cells.copy()
     cells[where] = table.parse(text)
     return table.with_cells(cells)
 
 
-def paste_block(table: T, top: int, left: int, block: Sequence[Sequence[str]]) -> T:
+def paste_block[T: Table](table: T, top: int, left: int, block: Sequence[Sequence[str]]) -> T:
     """Typed cells with their first at (top, left): all of them, or none."""
     height, width = len(block), max(map(len, block), default=0)
     room = table.cells.shape[0] - top, table.cells.shape[1] - left
@@ -43,7 +40,7 @@ def paste_block(table: T, top: int, left: int, block: Sequence[Sequence[str]]) -
     return table.with_cells(cells)
 
 
-def insert_lines(table: T, axis: Axis, before: int, how_many: int = 1) -> T:
+def insert_lines[T: Table](table: T, axis: Axis, before: int, how_many: int = 1) -> T:
     """New blank rows or columns. They take the labels that only the other side has, if any."""
     labels = table.labels(axis)
     limits.LABELS.check(len(labels) + how_many)
@@ -56,28 +53,28 @@ def insert_lines(table: T, axis: Axis, before: int, how_many: int = 1) -> T:
     return table.rearranged(axis, picks, [*labels[:before], *added, *labels[before:]])
 
 
-def delete_lines(table: T, axis: Axis, doomed: Collection[int]) -> T:
+def delete_lines[T: Table](table: T, axis: Axis, doomed: Collection[int]) -> T:
     kept = [line for line in range(table.cells.shape[axis]) if line not in doomed]
     if not kept:
         raise MisheardError(f"A table needs at least one {table.SIDES[axis]}.")
     return table.rearranged(axis, kept)
 
 
-def move_lines(table: T, axis: Axis, lines: Collection[int], to: int) -> T:
+def move_lines[T: Table](table: T, axis: Axis, lines: Collection[int], to: int) -> T:
     """These rows or columns together, with the first of them ending up at position `to`."""
     others = [line for line in range(table.cells.shape[axis]) if line not in lines]
     place = max(to, 0)
     return table.rearranged(axis, [*others[:place], *sorted(lines), *others[place:]])
 
 
-def relabel(table: T, axis: Axis, line: int, label: str) -> T:
+def relabel[T: Table](table: T, axis: Axis, line: int, label: str) -> T:
     """One row or column under another label."""
     labels = list(table.labels(axis))
     labels[line] = label
     return table.rearranged(axis, range(len(labels)), labels)
 
 
-def relabel_category(table: T, axis: Axis, line: int, label: str) -> T:
+def relabel_category[T: Table](table: T, axis: Axis, line: int, label: str) -> T:
     """A row and the column of the same category renamed together, so that it stays correct.
 
     If the other side already has the new label, the user is correcting one side alone.

@@ -11,7 +11,7 @@ from misheard.core.study import Study
 from misheard.core.text import clean_text
 
 # A factor and one of its levels.
-Level = tuple[str, str]
+type Level = tuple[str, str]
 
 
 def level_key(factor: str, level: str) -> str:

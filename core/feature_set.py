@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,11 +35,13 @@ class FeatureSet(Table):
         values.flat[:] = [self.parse(str(value)) for value in values.flat]
         self._settle_grid(values)
 
+    @override
     def parse(self, text: str) -> str:
         """Every kind of dash is the same minus, so that no class is split unseen."""
         value = clean_label(text)
         return "-" if value in _MINUS_SIGNS else value
 
+    @override
     def text(self, row: int, column: int) -> str:
         return str(self.values[row, column])
 

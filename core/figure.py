@@ -11,7 +11,7 @@ from typing import Literal, Self
 from misheard.core.errors import MisheardError
 from misheard.core.numbers import show
 
-Option = str | float | bool | tuple[str, ...]
+type Option = str | float | bool | tuple[str, ...]
 PaletteName = Literal["colour", "greyscale"]
 LegendPlace = Literal["below", "right", "none"]
 CellNumbers = Literal["counts", "percentages", "none"]

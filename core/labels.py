@@ -8,7 +8,7 @@ from misheard.core import limits
 from misheard.core.errors import MisheardError
 from misheard.core.text import clean_text
 
-Labels = tuple[str, ...]
+type Labels = tuple[str, ...]
 
 INSERTION = "Ins"
 DELETION = "Del"

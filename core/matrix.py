@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import IntFlag
 from functools import cached_property, lru_cache
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, override
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -59,7 +59,7 @@ class ConfusionMatrix(Table):
     # What reading the file did or left out.
     notes: tuple[str, ...] = ()
     # For a pool: a matrix for each of its listeners, whose differences its intervals allow for.
-    parts: tuple["ConfusionMatrix", ...] = field(default=(), repr=False)
+    parts: tuple[ConfusionMatrix, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         self._settle_grid(_checked_counts(self.counts))
@@ -150,12 +150,15 @@ class ConfusionMatrix(Table):
         added, removed = wanted & ~by_label, by_label & ~wanted
         return self.with_mark(Mark.CORRECT, added).with_mark(Mark.WRONG, removed)
 
+    @override
     def parse(self, text: str) -> float:
         return parse_cell(text.strip().removesuffix("%") if self.is_shares else text)
 
+    @override
     def text(self, row: int, column: int) -> str:
         return cell_text(self.counts[row, column])
 
+    @override
     def _rearranged_details(
         self, axis: Axis, picks: Sequence[int], labels: Labels
     ) -> dict[str, Any]:
@@ -173,6 +176,7 @@ class ConfusionMatrix(Table):
             "parts": (),
         }
 
+    @override
     def _transposed_details(self) -> dict[str, Any]:
         return {
             "marks": None if self.marks is None else self.marks.T,
@@ -185,6 +189,7 @@ class ConfusionMatrix(Table):
     def _hash(self) -> int:
         return hash((super().__hash__(), self.row_totals.tobytes(), self.column_totals.tobytes()))
 
+    @override
     def __hash__(self) -> int:
         return self._hash
 

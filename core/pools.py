@@ -13,8 +13,8 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.shares import whole_of
 from misheard.core.text import listing
 
-Matrices = tuple[ConfusionMatrix, ...]
-Levels = tuple[str, ...]
+type Matrices = tuple[ConfusionMatrix, ...]
+type Levels = tuple[str, ...]
 
 # What experimenters call the people in a study, listeners before speakers.
 _UNIT_NAMES = (

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class CancelledError(Exception):
@@ -24,7 +21,7 @@ def report(fraction: float | None = None) -> None:
         tell(None if fraction is None else start + width * fraction)
 
 
-def tracked(items: Sequence[T]) -> Iterator[T]:
+def tracked[T](items: Sequence[T]) -> Iterator[T]:
     """The items, reporting progress before each."""
     if listener.get() is None:
         yield from items

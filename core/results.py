@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from misheard.core.numbers import NumberStyle, show
 
 # None is undefined. Numbers stay unrounded until they are shown.
-Value = str | float | None
+type Value = str | float | None
 
 
 class Styled(float):

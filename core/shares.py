@@ -138,7 +138,7 @@ def _misfit_caution(
 ) -> list[str]:
     if not misfit_cells.any():
         return []
-    row, column = np.argwhere(misfit_cells)[0]
+    row, column = np.argwhere(misfit_cells)[0].tolist()
     rows = listing(matrix.stimuli[i] for i in np.flatnonzero(misfit_cells.any(axis=1)))
     outcome = (
         "They were rounded all the same."

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, Literal, Self, TypeVar, overload
+from typing import Any, Literal, Self, overload, override
 
 from misheard.core import limits
 from misheard.core.cost_matrix import CostMatrix
@@ -19,8 +19,7 @@ from misheard.core.text import clean_text, listing, unused_name
 
 DEFAULT_SEED = 1
 
-Item = ConfusionMatrix | Pool | CostMatrix | FeatureSet | Scoring | Training | Figure
-ItemT = TypeVar("ItemT", bound=Item)
+type Item = ConfusionMatrix | Pool | CostMatrix | FeatureSet | Scoring | Training | Figure
 
 # The field that keeps each kind of item, and what an unnamed one is called.
 _SHELVES: dict[type, tuple[str, str]] = {
@@ -60,9 +59,11 @@ class Study(Sequence[ConfusionMatrix]):
     # What the Study panel shows.
     analysis: ChartSpec | None = None
 
+    @override
     def __len__(self) -> int:
         return len(self.matrices)
 
+    @override
     def __iter__(self) -> Iterator[ConfusionMatrix]:
         return iter(self.matrices)
 
@@ -70,6 +71,7 @@ class Study(Sequence[ConfusionMatrix]):
     def __getitem__(self, key: int | str) -> ConfusionMatrix: ...
     @overload
     def __getitem__(self, key: slice) -> Sequence[ConfusionMatrix]: ...
+    @override
     def __getitem__(self, key: int | str | slice) -> ConfusionMatrix | Sequence[ConfusionMatrix]:
         """A matrix by position, or a matrix or pool by name."""
         if not isinstance(key, str):
@@ -109,14 +111,14 @@ class Study(Sequence[ConfusionMatrix]):
                 remarks.append(f"The pool “{pool.name}” is left out. {error}")
         return pools, remarks
 
-    def items(self, kind: type[ItemT]) -> tuple[ItemT, ...]:
+    def items[ItemT: Item](self, kind: type[ItemT]) -> tuple[ItemT, ...]:
         items: tuple[ItemT, ...] = getattr(self, _SHELVES[kind][0])
         return items
 
-    def find(self, kind: type[ItemT], name: str) -> ItemT | None:
+    def find[ItemT: Item](self, kind: type[ItemT], name: str) -> ItemT | None:
         return next((item for item in self.items(kind) if item.name == name), None)
 
-    def require(self, kind: type[ItemT], name: Option = "") -> ItemT:
+    def require[ItemT: Item](self, kind: type[ItemT], name: Option = "") -> ItemT:
         """The item that a chart or command names; with no name, the first of its kind."""
         items, what = self.items(kind), _SHELVES[kind][1].lower()
         found = self.find(kind, str(name)) if name else next(iter(items), None)
@@ -139,7 +141,7 @@ class Study(Sequence[ConfusionMatrix]):
             study = study._with(kind, (*study.items(kind), *added))
         return study._within_limits()
 
-    def join(self, other: "Study") -> Self:
+    def join(self, other: Study) -> Self:
         """With the other study's items too, renamed where names clash."""
         if self == Study():
             return replace(self, **{name: getattr(other, name) for name in self.__match_args__})

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import Field, fields, replace
 from functools import cache
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,12 +109,14 @@ class Table(ABC):
     def _with_grid(self, *grid: object, **details: object) -> Self:
         return replace(self, **dict(zip(self._grid_fields(), grid, strict=True)), **details)
 
+    @override
     def __eq__(self, other: object) -> bool:
         return self is other or (
             type(other) is type(self)
             and all(_same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
         )
 
+    @override
     def __hash__(self) -> int:
         return hash((self.name, self.labels(ROWS), self.labels(COLUMNS)))
 

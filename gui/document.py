@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import override
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -13,8 +13,7 @@ from misheard.core.feature_set import FeatureSet
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Item, Study
 
-AnyTable = ConfusionMatrix | CostMatrix | FeatureSet
-T = TypeVar("T", bound=AnyTable)
+type AnyTable = ConfusionMatrix | CostMatrix | FeatureSet
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ class Document(QObject):
         """Commit a change. If it raises MisheardError, say why, change nothing and return False."""
         return self._attempt(lambda: self.commit(step, change(self.study), select))
 
-    def edit_table(self, step: str, table: T, change: Callable[[T], T]) -> bool:
+    def edit_table[T: AnyTable](self, step: str, table: T, change: Callable[[T], T]) -> bool:
         return self.edit(step, lambda study: study.update(change(table)))
 
     def add(self, step: str, *items: Item) -> bool:
@@ -130,9 +129,11 @@ class _Step(QUndoCommand):
         super().__init__(f"{name}\n{name.replace('&', '&&')}")
         self._enter, self._before, self._after = enter, before, after
 
+    @override
     def redo(self) -> None:
         self._enter(self._after)
 
+    @override
     def undo(self) -> None:
         self._enter(self._before)
 

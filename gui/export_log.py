@@ -27,7 +27,7 @@ class ExportLog(QObject):
         window.document.announced.connect(self._remember)
 
     @classmethod
-    def of(cls, window: Window) -> "ExportLog":
+    def of(cls, window: Window) -> ExportLog:
         return window.findChild(cls) or cls(window)
 
     @property

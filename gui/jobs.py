@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, override
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -16,14 +16,12 @@ from misheard.core import progress
 from misheard.core.errors import MisheardError
 from misheard.gui.widgets.text import plain_label
 
-T = TypeVar("T")
-
 PROGRESS_STEPS = 1000
 _POLL_MS = 15
-_running: set["_Job[Any]"] = set()
+_running: set[_Job[Any]] = set()
 
 
-class _Job(threading.Thread, Generic[T]):
+class _Job[T](threading.Thread):
     """Leaves its outcome in attributes for the GUI thread to poll, so it never touches Qt."""
 
     result: T
@@ -35,6 +33,7 @@ class _Job(threading.Thread, Generic[T]):
         self.fraction: float | None = None
         self.error: Exception | None = None
 
+    @override
     def run(self) -> None:
         contextvars.Context().run(self._attempt)
 
@@ -72,7 +71,7 @@ class Runner(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def start(
+    def start[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object],
@@ -124,7 +123,7 @@ class Runner(QObject):
         self.busy_changed.emit(False)
 
 
-def wait_for(parent: QWidget, title: str, work: Callable[[], T], cancellable: bool = True) -> T:
+def wait_for[T](parent: QWidget, title: str, work: Callable[[], T], cancellable: bool = True) -> T:
     """Do work that the user must wait for, with a progress dialog if it takes more than a moment.
 
     Raises what the work raises, or CancelledError.

@@ -18,7 +18,7 @@ _TOOLBAR = ("New matrix…", "Paste a table…", "Open…", "Save", None, "Undo"
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
         self._menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}

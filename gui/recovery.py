@@ -70,7 +70,7 @@ class AbandonedWork(_Folder):
     def origin(self) -> Origin:
         try:
             return msgspec.json.decode((self.path / _ORIGIN).read_bytes(), type=Origin)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return Origin()
 
 

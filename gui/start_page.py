@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
@@ -22,7 +22,7 @@ _RECENT_SHOWN = 3
 
 
 class StartPage(QScrollArea):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(widgetResizable=True)
         self._window = window
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -46,6 +46,7 @@ class StartPage(QScrollArea):
         outer.setContentsMargins(16, 12, 16, 12)
         self.setWidget(boxed(outer))
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         while (item := self._recent.takeAt(0)) is not None:
             if (old := item.widget()) is not None:
@@ -58,7 +59,7 @@ class StartPage(QScrollArea):
             opener = partial(self._window.open_paths, [path])
             self._recent.addWidget(Card(path.name, str(path.parent), opener))
 
-    def _beginnings(self) -> list["Card"]:
+    def _beginnings(self) -> list[Card]:
         ways: list[tuple[str, str, Handler]] = [
             ("New matrix", "Type a table in, as in a spreadsheet", file.NEW_MATRIX),
             ("Paste a table", "From a PDF, Word, Excel, a web page or LaTeX", file.PASTE_TABLE),
@@ -69,7 +70,7 @@ class StartPage(QScrollArea):
         ]  # fmt: skip
         return [Card(title, line, partial(perform, self._window, run)) for title, line, run in ways]
 
-    def _examples(self) -> list["Card"]:
+    def _examples(self) -> list[Card]:
         return [
             Card(
                 example.title,
@@ -97,18 +98,22 @@ class Card(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: clicked())
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(300, self._line_height * 2 + 18)
 
+    @override
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
             super().keyPressEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         scheme, is_lit = theme.colours(), self.underMouse() or self.hasFocus()
         with QPainter(self) as painter:

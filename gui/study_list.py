@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, override
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QDropEvent, QKeyEvent, QPainter
@@ -93,15 +93,18 @@ class StudyList(QTableView):
         if names := self._model.names:
             self._document.select([names[(self._current_row() + by) % len(names)]])
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Delete and self._document.selection:
             self.delete()
         else:
             super().keyPressEvent(event)
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._menu.popup(event.globalPos())
 
+    @override
     def dropEvent(self, event: QDropEvent) -> None:
         gap = self.rowAt(event.position().toPoint().y() + self.rowHeight(0) // 2)
         above = self._model.names[: gap if gap >= 0 else None]
@@ -188,21 +191,26 @@ class _Model(QAbstractTableModel):
             if item is not old.by_name[name] or isinstance(item, Pool):
                 self.dataChanged.emit(self.index(row, 0), self.index(row, len(_SHOWN)))
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.names)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return 1 + len(_SHOWN)
 
+    @override
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid():
             return _Flag.ItemIsDropEnabled
         usual = _Flag.ItemIsEnabled | _Flag.ItemIsSelectable | _Flag.ItemIsDragEnabled
         return usual if index.column() else usual | _Flag.ItemIsEditable
 
+    @override
     def supportedDropActions(self) -> Qt.DropAction:
         return Qt.DropAction.MoveAction
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> str | None:
         if role not in (DISPLAY, EDIT, TOOLTIP):
             return None
@@ -218,6 +226,7 @@ class _Model(QAbstractTableModel):
         signs = "⚠ " * bool(self._entry(name).doubts) + "Σ " * isinstance(item, Pool)
         return signs + name if role == DISPLAY else name
 
+    @override
     def setData(self, index: Index, value: str, role: int = EDIT) -> bool:
         old = self.names[index.row()]
         return self._document.edit(
@@ -226,6 +235,7 @@ class _Model(QAbstractTableModel):
             select=[clean_text(value)],
         )
 
+    @override
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = DISPLAY
     ) -> str | None:
@@ -254,6 +264,7 @@ class _Model(QAbstractTableModel):
 
 
 class _Header(cells.FlatHeader):
+    @override
     def alignment(self, section: int) -> float:
         return cells.RIGHT if section else cells.LEFT
 
@@ -263,6 +274,7 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
+    @override
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         scheme, rect = theme.colours(), option.rect
         if option.state & QStyle.StateFlag.State_Selected:
@@ -278,6 +290,7 @@ class _Delegate(QStyledItemDelegate):
             room = rect.adjusted(0, 0, cells.PADDING, 0)
             cells.draw_text(painter, room, index.data(), cells.LEFT, bold=is_current)
 
+    @override
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = super().createEditor(parent, option, index)
         editor.setFont(label_font())

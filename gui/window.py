@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import override
 
 from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -96,19 +97,23 @@ class Window(QMainWindow):
             import_files = resolve_name("misheard.gui.dialogs.importing:import_files")
             perform(self, lambda window: import_files(window, paths))
 
+    @override
     def event(self, event: QEvent) -> bool:
         # The status bar says what was done. A pointer resting on a button must not wipe that.
         return event.type() == QEvent.Type.StatusTip or super().event(event)
 
+    @override
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
+    @override
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # After the drop has ended, or the file manager would hang while our dialog is open.
         QTimer.singleShot(0, self, lambda: self.open_paths(paths))
 
+    @override
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.keeper.may_drop_study():
             event.ignore()

@@ -73,7 +73,7 @@ def install(extra: str) -> None:
         )
     target = f"{ROOT}[{extra}]" if extra else str(ROOT)
     for step in (
-        [sys.executable, "-m", "venv", str(VENV)],
+        [sys.executable, "-m", "venv", *["--clear"] * made_by_another_python(), str(VENV)],
         [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--editable", target],
     ):
         if subprocess.call(step, stdout=sys.stderr):
@@ -82,6 +82,13 @@ def install(extra: str) -> None:
                 "without one, see docs/installing.md."
             )
     (VENV / f"installed-{digest}-{extra}").touch()
+
+
+def made_by_another_python() -> bool:
+    """Such an environment would keep its old Python, whichever one set it up again."""
+    settings = VENV / "pyvenv.cfg"
+    ours = f"= {sys.version_info.major}.{sys.version_info.minor}."
+    return settings.exists() and ours.encode() not in settings.read_bytes()
 
 
 def provide_qt_libraries(for_window: bool) -> None:

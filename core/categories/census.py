@@ -10,7 +10,7 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.table import COLUMNS, ROWS, Axis
 from misheard.core.text import counted
 
-Sides = tuple[Labels, Labels]
+type Sides = tuple[Labels, Labels]
 
 
 @dataclass(frozen=True)

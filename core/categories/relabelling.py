@@ -21,7 +21,7 @@ from misheard.core.table import COLUMNS, ROWS, Axis, across
 from misheard.core.text import counted, listing
 
 # The new label of each category that changes. Those that end up alike merge; None drops one.
-NewLabels = Mapping[str, str | None]
+type NewLabels = Mapping[str, str | None]
 
 
 def relabel(
@@ -84,7 +84,7 @@ class _Lines:
     members: dict[str, list[int]]
 
     @classmethod
-    def of(cls, new_labels: Sequence[str | None]) -> "_Lines":
+    def of(cls, new_labels: Sequence[str | None]) -> _Lines:
         members: dict[str, list[int]] = {}
         for line, label in enumerate(new_labels):
             if label is not None:

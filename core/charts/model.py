@@ -122,7 +122,7 @@ class Bracket:
     meaning: str
 
 
-Layer = Series | Segments | Regions
+type Layer = Series | Segments | Regions
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +152,7 @@ class Plot:
         )
 
 
-Chart = Heatmap | Plot
+type Chart = Heatmap | Plot
 
 
 def panel_names(charts: Sequence[Chart]) -> list[str]:

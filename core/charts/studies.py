@@ -41,7 +41,7 @@ from misheard.core.study import Study
 
 Form = Literal["bars", "points", "line"]
 # By condition.
-Pools = Mapping[str, ConfusionMatrix]
+type Pools = Mapping[str, ConfusionMatrix]
 
 _MOST_CONDITIONS = 60
 _MOST_SERIES = 8

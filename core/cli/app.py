@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, override
 
 import click
 
@@ -28,12 +28,15 @@ class LazyGroup(click.Group):
         super().__init__(*args, **kwargs)
         self._homes = homes
 
+    @override
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._homes)
 
+    @override
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(self._homes[cmd_name]) if cmd_name in self._homes else None
 
+    @override
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -67,7 +67,7 @@ def command(
         print_notes(notes)
 
 
-def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) -> dict[str, object]:
+def _record(result: Measures, estimates: Estimates | None, breakdown: bool) -> dict[str, object]:
     matrix = result.matrix
     record: dict[str, object] = {
         "name": matrix.name,
@@ -91,7 +91,7 @@ def _record(result: Measures, estimates: "Estimates | None", breakdown: bool) ->
     return record | {"notes": [plain(note) for note in notes]}
 
 
-def _tables(result: Measures, estimates: "Estimates | None", breakdown: bool) -> list[ResultTable]:
+def _tables(result: Measures, estimates: Estimates | None, breakdown: bool) -> list[ResultTable]:
     from misheard.core.analysis.summary import measure_sheet
 
     sheet = measure_sheet(result, estimates)

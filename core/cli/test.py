@@ -71,7 +71,7 @@ def command(
             "measure": quantity.definition.id,
             "across": across,
             "unit": tests.unit,
-            "pairs": list(map(_entry, tests.pairs, findings)),
+            "pairs": list(map(_entry, tests.pairs, findings, strict=True)),
             "notes": list(map(plain, table.notes)),
         }
     )

@@ -16,7 +16,7 @@ from misheard.core.table import COLUMNS, NEW
 
 def risks(costs: Floats, posteriors: Floats) -> Floats:
     """The risk of each answer r, Σ_s cost[s, r]·P(s|X). Stimuli run down both arguments."""
-    return costs.T @ posteriors
+    return costs.T @ posteriors  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True, eq=False)

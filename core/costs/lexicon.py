@@ -14,7 +14,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.labels import DELETION, INSERTION, clean_label, look_alike_key
 from misheard.core.text import listing
 
-Phones = tuple[str, ...]
+type Phones = tuple[str, ...]
 
 _PROSODY = re.compile("[ˈˌ.‿]")
 # Length marks, superscripts and diacritics, which belong to the letter before them.

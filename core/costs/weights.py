@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import override
 
 from misheard.core.errors import MisheardError
 from misheard.core.labels import look_alike_key
@@ -36,6 +37,7 @@ class Weights:
         if self.are_frequencies and not any(self.listed.values()):
             raise MisheardError("There are no words to take frequencies from.")
 
+    @override
     def __hash__(self) -> int:
         return hash((self.name, len(self.listed), self.unlisted))
 

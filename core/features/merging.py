@@ -16,7 +16,7 @@ from misheard.core.text import listing, unused_name
 
 LEFT_OUT = -1
 
-Values = NDArray[np.object_]
+type Values = NDArray[np.object_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Classes:
 
     @cached_property
     def correct(self) -> Bools:
-        return np.eye(max(self.of_rows.max() + 1, 1), len(self.names), dtype=bool)
+        return np.eye(max(int(self.of_rows.max()) + 1, 1), len(self.names), dtype=bool)
 
     @cached_property
     def has_gaps(self) -> bool:

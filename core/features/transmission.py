@@ -231,4 +231,4 @@ def _measured(stack: Stack) -> Floats:
 def _miller_madow(stack: Stack) -> float:
     """By how many bits an observed T is expected to be too high."""
     cells, rows, columns = map(np.count_nonzero, (stack.cells, stack.row_sums, stack.column_sums))
-    return float(max(cells - rows - columns + 1, 0) / (2 * stack.total * np.log(2)))
+    return float(max(int(cells - rows - columns) + 1, 0) / (2 * stack.total * np.log(2)))

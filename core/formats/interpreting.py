@@ -36,7 +36,7 @@ class Result:
 
     sheet_name: str
     factors: Mapping[str, str]
-    tables: Sequence["Found"] = ()
+    tables: Sequence[Found] = ()
     log: Log | None = None
 
     @property

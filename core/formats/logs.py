@@ -14,7 +14,7 @@ from misheard.core.text import counted, listing
 
 NO_RESPONSE = "no response"
 
-Pairs = dict[tuple[str, str], float]
+type Pairs = dict[tuple[str, str], float]
 
 
 @dataclass

@@ -51,7 +51,7 @@ def office_sheets(content: bytes) -> list[Sheet]:
         if has_percentages:
             sheets = [replace(s, number_format=partial(_format, written, s.name)) for s in sheets]
         return [_with_formulas(s, written()[s.name]) for s in sheets] if has_uncomputed else sheets
-    except (MisheardError, progress.CancelledError, KeyboardInterrupt):
+    except MisheardError, progress.CancelledError, KeyboardInterrupt:
         raise
     except calamine.PasswordError as error:
         raise MisheardError("It is protected by a password. Save a copy without one.") from error

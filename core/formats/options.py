@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin, override
 
 from misheard.core.errors import MisheardError
 from misheard.core.matrix import ConfusionMatrix, Holds
@@ -26,6 +26,7 @@ class Filter:
         column, value = _pair(text, "COLUMN=VALUE or COLUMN!=VALUE")
         return cls(column.removesuffix("!").strip(), clean_text(value), not column.endswith("!"))
 
+    @override
     def __str__(self) -> str:
         return f"{self.column}{'' if self.keep else '!'}={self.value}"
 

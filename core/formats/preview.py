@@ -39,10 +39,10 @@ class Entry:
         results = self.reading.results if self.reading else ()
         return [result.log for result in results if result.log]
 
-    def with_doubt(self, doubt: Doubt) -> "Entry":
+    def with_doubt(self, doubt: Doubt) -> Entry:
         return Entry(self.source, UnplacedError(str(self.error), doubt))
 
-    def with_sheet(self, sheet: Sheet) -> "Entry":
+    def with_sheet(self, sheet: Sheet) -> Entry:
         """With this in the place of the sheet that has its name."""
         sheets = tuple(sheet if old.name == sheet.name else old for old in self.source.sheets)
         return Entry(replace(self.source, sheets=sheets))

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, override
 
 from misheard.core import limits, progress
 from misheard.core.errors import MisheardError
 
-Grid = list[list[str]]
+type Grid = list[list[str]]
 
 HEAD_ROWS = 200
 _BATCH = 500
@@ -46,6 +46,7 @@ class Area(NamedTuple):
         left, right = sorted((column_number(match[1]), column_number(match[3])))
         return cls(range(top - 1, bottom), range(left - 1, right))
 
+    @override
     def __str__(self) -> str:
         return ":".join(cell_name(self.rows[end], self.columns[end]) for end in (0, -1))
 

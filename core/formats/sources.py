@@ -20,7 +20,7 @@ ENDINGS = (
 _TRANSCRIPTS = (".trn", ".mlf", ".sgml")
 PASTED = "Pasted table"
 
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+type Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ FORMAT = "misheard study"
 VERSION = 1
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
-Numbers = list[int | float | None]
+type Numbers = list[int | float | None]
 
 _MARK_FIELDS = {
     Mark.CORRECT: "marked_correct",

@@ -29,7 +29,7 @@ _TRIAL_ROWS = {
     "practice": "no",
 }
 
-Columns = dict[str, list[str]]
+type Columns = dict[str, list[str]]
 
 
 def column_values(sheet: Sheet, header: Header) -> Columns:

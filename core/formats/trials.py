@@ -234,7 +234,7 @@ class _Counter:
         return float(values.numbers[places[cell], 0])
 
     @cached_property
-    def _count_column(self) -> tuple[dict[str, int], "Values"]:
+    def _count_column(self) -> tuple[dict[str, int], Values]:
         """Its distinct cells, which together settle what a point or comma means."""
         from misheard.core.formats.finding.values import read_values
 

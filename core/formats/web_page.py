@@ -1,6 +1,7 @@
 """HTML tables, as browsers, Word and Excel put them on the clipboard."""
 
 from html.parser import HTMLParser
+from typing import override
 
 from misheard.core import limits
 from misheard.core.errors import MisheardError
@@ -42,6 +43,7 @@ class _Tables(HTMLParser):
         # For each column, the last row that a cell from above covers.
         self._covered: dict[int, int] = {}
 
+    @override
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in _HIDDEN or (self._hidden and ":" in tag)
         self._in_superscript |= tag == "sup"
@@ -55,6 +57,7 @@ class _Tables(HTMLParser):
         elif tag == "br" or tag in _PARAGRAPHS:
             self._end_paragraph()
 
+    @override
     def handle_endtag(self, tag: str) -> None:
         self._hidden &= tag not in _HIDDEN
         self._in_superscript &= tag != "sup"
@@ -66,6 +69,7 @@ class _Tables(HTMLParser):
         elif tag in _PARAGRAPHS:
             self._end_paragraph()
 
+    @override
     def handle_data(self, data: str) -> None:
         if not self._hidden:
             self._text += raised(self._text[-9:], data) if self._in_superscript else data

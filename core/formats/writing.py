@@ -19,7 +19,7 @@ from misheard.core.results import ResultTable
 from misheard.core.study import Study
 from misheard.core.text import listing
 
-FilePath = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 
 PRAAT = ".Confusion"
 TABLE_FORMATS = {".docx": "Word", ".xlsx": "Excel", ".tex": "LaTeX", ".csv": "Tidy CSV for R"}

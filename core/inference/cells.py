@@ -59,7 +59,7 @@ def _fisher_holm(counts: Floats, trials: Floats) -> Floats:
     def two_tailed(first: Floats, cells: slice) -> Floats:
         table = trials[:, cells].sum(axis=0), both[cells], trials[0, cells]
         tail = np.minimum(hypergeom.cdf(first, *table), hypergeom.sf(first - 1, *table))
-        return np.minimum(2 * tail, 1.0)  # type: ignore[no-any-return]
+        return np.minimum(2 * tail, 1.0)
 
     both = counts.sum(axis=0)
     extremes = np.maximum(both - trials[1], 0), np.minimum(both, trials[0])

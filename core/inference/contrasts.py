@@ -20,7 +20,7 @@ from misheard.core.study import DEFAULT_SEED, Study
 _MOST_LEVELS = 50
 
 # A matrix in which the measure is defined, and its value there.
-Scores = dict[str, tuple[ConfusionMatrix, float]]
+type Scores = dict[str, tuple[ConfusionMatrix, float]]
 # A test, and the medians of what was tested.
 _Tested = tuple[Outcome, tuple[float, float] | None]
 
@@ -127,7 +127,7 @@ class _Condition:
     scores: Scores
 
     @classmethod
-    def of(cls, pool: ConfusionMatrix, quantity: Quantity) -> "_Condition":
+    def of(cls, pool: ConfusionMatrix, quantity: Quantity) -> _Condition:
         names = [part.name or f"{pool.name}\n{index}" for index, part in enumerate(pool.parts)]
         found = zip(names, pool.parts, quantity.observe(pool.parts), strict=True)
         scores = {name: (part, value) for name, part, value in found if value is not None}

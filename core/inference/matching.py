@@ -23,7 +23,7 @@ THINNINGS = 11
 
 Matching = Literal["", "trials", "errors"]
 # From each group's sizes (thinnings, listeners) to the sizes that they are to be cut to.
-Targets = Callable[[Sequence[Counts]], Sequence[Counts]]
+type Targets = Callable[[Sequence[Counts]], Sequence[Counts]]
 
 _OF_THE_ERRORS = {id for id, record in MEASURES.items() if record.needs == "errors"}
 _CELLS_AT_A_TIME = 250_000

@@ -62,7 +62,7 @@ class _ResponseBias:
     """
 
     def __init__(self, errors: Floats, wrong: Bools) -> None:
-        self.choices = wrong.sum(axis=1)
+        self.choices = wrong.sum(axis=1, dtype=np.float64)
         self._totals = errors.sum(axis=0)
         others = self._totals - errors
         weights = [(others + 0.5) ** power for power in _BIAS]
@@ -99,7 +99,7 @@ def _draw_error_rates(
     outcomes, repeats = np.unique(np.stack((errors, trials - errors)), axis=1, return_counts=True)
     fit += betaln(alpha[..., None] + outcomes[0], beta[..., None] + outcomes[1]) @ repeats
     picked = _pick(fit, rng, draws)[:, np.newaxis]
-    return rng.beta(alpha.take(picked) + errors, beta.take(picked) + trials - errors)  # type: ignore[no-any-return]
+    return rng.beta(alpha.take(picked) + errors, beta.take(picked) + trials - errors)
 
 
 def _draw_spread(
@@ -118,7 +118,7 @@ def _draw_spread(
         at_nodes[index] -= betaln(evenness * cell_weights, cell_errors).sum(axis=1)
     fit = chebyshev.chebval(_GRID, chebyshev.chebfit(_NODES, at_nodes, len(_NODES) - 1))
     picked = _pick(_EVIDENCE * fit + np.log(_EVENNESS_PRIOR), rng, draws)
-    models, steps = np.unravel_index(picked, fit.shape)
+    models, steps = np.divmod(picked, len(_GRID))
     return models, _EVENNESS[steps]
 
 

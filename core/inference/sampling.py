@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,7 @@ from misheard.core.measures.catalogue import Quantity
 from misheard.core.measures.information import Stack
 from misheard.core.measures.registry import MEASURES
 
-T = TypeVar("T")
-Counts = NDArray[np.int64]
+type Counts = NDArray[np.int64]
 
 ALPHA = 0.05
 # Chunks of this many cells stay in the processor's cache, and take about a millisecond.
@@ -42,7 +40,8 @@ class Sample:
     def unsorted(self, cells: Floats) -> Floats:
         """One matrix's cells, back in the user's order."""
         sides = self.aligned.stimuli, self.aligned.responses
-        return cells[np.ix_(*(np.argsort(np.argsort(labels)) for labels in sides))]
+        rows, columns = (np.argsort(np.argsort(labels)) for labels in sides)
+        return cells[np.ix_(rows, columns)]
 
     def observe(self, quantity: Quantity, cells: Floats) -> Floats:
         """The quantity for a stack of cells in this order. NaN is undefined."""
@@ -111,7 +110,7 @@ def take(piles: Counts, wanted: Counts, rng: np.random.Generator) -> Counts:
     return taken
 
 
-class Memo(Generic[T]):
+class Memo[T]:
     """Results by a small key. Unlike `lru_cache`, it keeps no matrix alive."""
 
     def __init__(self, most: int = 30_000) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, override
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from misheard.core.measures.difference import Difference
 from misheard.core.measures.registry import COMPARISONS
 from misheard.core.text import marked
 
-Weights = Literal["equal", "trials"] | Sequence[float]
+type Weights = Literal["equal", "trials"] | Sequence[float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Comparison:
             raise AttributeError(f"A comparison has no {id!r}. It has: {', '.join(COMPARISONS)}.")
         return self.values[id.removesuffix("_")]
 
+    @override
     def __repr__(self) -> str:
         return f"Comparison({', '.join(f'{id}={value}' for id, value in self.values.items())})"
 
@@ -99,7 +100,7 @@ def pooling_weights(matrices: Sequence[ConfusionMatrix], weights: Weights) -> Fl
         given = np.array([matrix.total for matrix in matrices])
     else:
         raise MisheardError(f"Weights are “equal”, “trials” or numbers, not “{weights}”.")
-    return given / given.sum()  # type: ignore[no-any-return]
+    return given / given.sum()
 
 
 def _reason(matrices: Sequence[ConfusionMatrix]) -> str:

@@ -22,7 +22,7 @@ def w_half(stack: Stack) -> Floats:
     half = np.where(stack.errors > 0, stack.errors / 2, np.nan)[..., np.newaxis]
     still_needed = half - (np.cumsum(largest_first, axis=-1) - largest_first)
     used = np.clip(still_needed / np.where(largest_first > 0, largest_first, np.inf), 0, 1)
-    return used.sum(axis=-1)  # type: ignore[no-any-return]
+    return used.sum(axis=-1)
 
 
 def _dispersion(stack: Stack, bits: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """`measure`: the observed measures of matrices, with a reason for each that is undefined."""
 
 from collections.abc import Iterable, Mapping
-from typing import overload
+from typing import overload, override
 
 import numpy as np
 
@@ -41,6 +41,7 @@ class Measures:
         value: float | None = getattr(self, id)
         return value
 
+    @override
     def __repr__(self) -> str:
         return f"Measures({', '.join(f'{id}={value}' for id, value in self.as_dict().items())})"
 
@@ -85,7 +86,7 @@ def _measure_alike(matrices: list[ConfusionMatrix]) -> list[Measures]:
     rows = values.tolist()
     for row, column in np.argwhere(np.isnan(values)).tolist():
         rows[row][column] = None
-    return list(map(Measures, matrices, rows))
+    return list(map(Measures, matrices, rows, strict=True))
 
 
 def _reason(matrix: ConfusionMatrix, id: str) -> str:

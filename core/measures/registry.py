@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from misheard.core.arrays import Floats
 from misheard.core.measures import dispersion
@@ -16,7 +16,6 @@ from misheard.core.text import marked
 VAN_SON = "van Son (1994)"
 MILLER_NICELY = "Miller and Nicely (1955)"
 
-On = TypeVar("On", Stack, Difference)
 # What a matrix must have, besides trials. One that has errors has correct cells too.
 Needs = Literal["", "correct cells", "errors"]
 
@@ -44,7 +43,7 @@ class Definition:
 
 
 @dataclass(frozen=True)
-class Measure(Definition, Generic[On]):
+class Measure[On: (Stack, Difference)](Definition):
     compute: Callable[[On], Floats]
     # Left out of `measure`'s first pass because it is slow.
     on_demand: bool = False
@@ -52,7 +51,7 @@ class Measure(Definition, Generic[On]):
     needs: Needs = ""
 
 
-def _record(
+def _record[On: (Stack, Difference)](
     id: str,
     symbol: str,
     name: str,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from misheard.core.labels import look_alike_key
 
@@ -31,8 +31,6 @@ class Vowel:
     nasality: str = "oral"
     rhoticity: str = "plain"
 
-
-Sound = TypeVar("Sound", Consonant, Vowel)
 
 _PLACES = (
     *("bilabial", "labiodental", "dental", "alveolar", "postalveolar", "retroflex"),
@@ -156,7 +154,9 @@ def _consonant(letters: str) -> Consonant | None:
     return None
 
 
-def _with_marks(sound: Sound, marks: list[str], known: dict[str, Any]) -> Sound | None:
+def _with_marks[Sound: (Consonant, Vowel)](
+    sound: Sound, marks: list[str], known: dict[str, Any]
+) -> Sound | None:
     for mark in marks:
         if mark not in known and mark not in _FINE_DETAIL:
             return None

@@ -25,7 +25,7 @@ class Words(NamedTuple):
     numbers: Indices
     utterances: Indices
 
-    def only(self, kept: Bools) -> "Words":
+    def only(self, kept: Bools) -> Words:
         return Words(self.numbers[kept], self.utterances[kept])
 
 
@@ -34,7 +34,7 @@ def align(said: Words, heard: Words, count: int) -> tuple[Words, Words]:
     lengths = np.array([np.bincount(side.utterances, minlength=count) for side in (said, heard)])
     starts = lengths.cumsum(axis=1) - lengths
     longer = lengths.max(axis=0)
-    _LONGEST.check(longer.max(initial=0))
+    _LONGEST.check(int(longer.max(initial=0)))
     # Utterances of like length go together, so that little is padding.
     size_classes = np.log2(longer + 1).astype(int)
     batches = []

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from misheard.core.recognition.mce import Objective, Setting, descend, one_threa
 from misheard.core.recognition.measurements import Tokens
 from misheard.core.recognition.tokens import Covariance
 from misheard.core.text import counted, listing
-
-S = TypeVar("S")
 
 # Where settings tie, or there are too few folds to try them on, the first is taken.
 SETTINGS = tuple(
@@ -93,7 +90,7 @@ class Folds:
         model = objective.model(descend(objective)[-1])
         return Fit(scores, shares, model, settings, np.mean(padded, axis=0))
 
-    def _choose(
+    def _choose[S](
         self, candidates: Sequence[S], loss: Callable[[tuple[int, ...], S], Floats]
     ) -> list[S]:
         """The best candidate for each fold's model, then for the model of all the tokens.
@@ -169,7 +166,7 @@ class Folds:
     def _check_sizes(self) -> None:
         scarce = np.any([self._scarce((fold,)) for fold in self._folds], axis=0)
         if scarce.any():
-            sizes, labels = np.bincount(self._tokens.classes), self._tokens.labels
+            sizes, labels = np.bincount(self._tokens.classes).tolist(), self._tokens.labels
             named = (f"{labels[k]} ({counted(sizes[k], 'token')})" for k in np.flatnonzero(scarce))
             other = " Diagonal or blended covariance needs only 2." if self._fewest > 2 else ""
             raise MisheardError(

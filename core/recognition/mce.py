@@ -91,7 +91,7 @@ def descend(objective: Objective) -> list[Floats]:
 
     path = [np.zeros(objective.size)]
 
-    def record(intermediate_result: "OptimizeResult") -> None:
+    def record(intermediate_result: OptimizeResult) -> None:
         path.append(intermediate_result.x.copy())
         progress.report()
 

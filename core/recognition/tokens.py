@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, get_args, override
 
 from misheard.core.errors import MisheardError
 
@@ -33,5 +33,6 @@ class Training:
             raise MisheardError("The covariance must be diagonal, full or blended.")
         object.__setattr__(self, "using", tuple(self.using))
 
+    @override
     def __hash__(self) -> int:
         return hash((self.label, self.using, self.speaker, self.covariance))

@@ -127,7 +127,7 @@ class Trained:
         title = f"Held-out results on {counted(len(self.tokens.classes), 'token')}"
         return ResultTable(title, [Column(FACTOR, "Classifier"), *FIGURES], rows, self.notes)
 
-    def continues_in(self, later: "Trained") -> bool:
+    def continues_in(self, later: Trained) -> bool:
         """Whether the two can be compared cell by cell."""
         is_same_table = self.training.columns == later.training.columns
         return is_same_table and self.tokens.labels == later.tokens.labels

@@ -26,7 +26,7 @@ from misheard.core.study import Study
 from misheard.core.table import Table
 
 # From a study and one of its figures to a PNG. Drawing needs Qt, so the caller supplies it.
-Draw = Callable[[Study, Figure], bytes]
+type Draw = Callable[[Study, Figure], bytes]
 
 # A report with more than this many cells of matrices would bury its results, and choke Word.
 _MOST_CELLS_UNASKED = 50_000

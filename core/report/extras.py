@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
 from misheard.core import progress
 from misheard.core.costs.cost_tables import cost_table
@@ -26,8 +25,6 @@ from misheard.core.results import ResultTable, Value
 from misheard.core.similarities.methods import METHODS, default_method
 from misheard.core.similarities.tables import similarity_table
 from misheard.core.study import Item, Study
-
-ItemT = TypeVar("ItemT", bound=Item)
 
 
 def features_section(plan: Plan) -> Section:
@@ -88,7 +85,7 @@ def classifiers_section(plan: Plan) -> Section:
     return replace(section, methods=methods.of_trainings(used))
 
 
-def _of_each(
+def _of_each[ItemT: Item](
     title: str, items: Sequence[ItemT], tabulate: Callable[[ItemT], list[ResultTable]]
 ) -> tuple[Section, list[ItemT]]:
     """The section, and the items that gave results. One that can't doesn't stop the report."""

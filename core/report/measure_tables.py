@@ -16,8 +16,8 @@ from misheard.core.results import Column, ResultTable, Value
 from misheard.core.stacking import gathered
 from misheard.core.text import listing
 
-Matrices = Sequence[ConfusionMatrix]
-Found = Mapping[ConfusionMatrix, Estimates]
+type Matrices = Sequence[ConfusionMatrix]
+type Found = Mapping[ConfusionMatrix, Estimates]
 
 _ESTIMATES_IN_PRINT = ("error_rate", "d_s", "d_r", "transmitted")
 _MOST_IN_ONE_TABLE = 3

@@ -77,8 +77,8 @@ class Similarity:
             notes.append(f"Similarity exceeds 1 for {pairs}, so the distance there is set to 0.")
         if unseen:
             notes.append(
-                f"Never confused, or undefined: {counted(unseen, 'pair')}. Such a pair is given "
-                "half the smallest similarity found."
+                f"Never confused, or undefined: {counted(int(unseen), 'pair')}. Such a pair is "
+                "given half the smallest similarity found."
             )
         return notes
 

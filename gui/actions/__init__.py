@@ -21,18 +21,18 @@ MENUS = ("&File", "&Edit", "&Table", "&Labels", "&Study", "&View", "&Help")
 
 
 # A function of the window, or the name of one as `module:function`.
-Handler = Callable[["Window"], object] | str
+type Handler = Callable[[Window], object] | str
 
 
-def always(window: "Window") -> bool:
+def always(window: Window) -> bool:
     return True
 
 
-def has_matrices(window: "Window") -> bool:
+def has_matrices(window: Window) -> bool:
     return bool(window.document.study.matrices)
 
 
-def has_current(window: "Window") -> bool:
+def has_current(window: Window) -> bool:
     """A matrix that can be edited, not a pool, is current."""
     return window.document.current is not None
 
@@ -47,10 +47,10 @@ class Action:
     # Takes the window. A MisheardError that it raises is shown to the user.
     run: Handler
     shortcut: str | QKeySequence.StandardKey = ""
-    enabled: Callable[["Window"], bool] = always
+    enabled: Callable[[Window], bool] = always
     tip: str = ""
     # Makes it a tick item, with this state.
-    checked: Callable[["Window"], bool] | None = None
+    checked: Callable[[Window], bool] | None = None
 
 
 def declared_actions() -> list[Action]:
@@ -58,7 +58,7 @@ def declared_actions() -> list[Action]:
     return sorted((a for module in modules for a in module.ACTIONS), key=lambda a: a.place)
 
 
-def perform(window: "Window", run: Handler) -> None:
+def perform(window: Window, run: Handler) -> None:
     try:
         (resolve_name(run) if isinstance(run, str) else run)(window)
     except MisheardError as error:

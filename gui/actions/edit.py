@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _Key = QKeySequence.StandardKey
 
 
-def _at_focus(method: str, window: "Window") -> None:
+def _at_focus(method: str, window: Window) -> None:
     """Whatever has the focus does the work. With nowhere to paste, a table becomes a new matrix."""
     if (handler := getattr(QApplication.focusWidget(), method, None)) is not None:
         handler()
@@ -23,7 +23,7 @@ def _at_focus(method: str, window: "Window") -> None:
         perform(window, PASTE_TABLE)
 
 
-def _has_selection(window: "Window") -> bool:
+def _has_selection(window: Window) -> bool:
     return bool(window.document.selection)
 
 

@@ -12,7 +12,7 @@ _MENU = "File/Export"
 _HOME = "misheard.gui.study_export"
 
 
-def _has_anything(window: "Window") -> bool:
+def _has_anything(window: Window) -> bool:
     return window.document.study != Study()
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from misheard.gui.window import Window
 
 
-def _export_heatmaps(window: "Window") -> None:
+def _export_heatmaps(window: Window) -> None:
     from misheard.gui.charts.exporting import export_chart, figure_of
 
     document = window.document

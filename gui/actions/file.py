@@ -22,11 +22,11 @@ _OPENABLE = (
 )
 
 
-def open_files(window: "Window") -> None:
+def open_files(window: Window) -> None:
     window.open_paths(ask_open_paths(window, "Open studies, tables or trials", _OPENABLE))
 
 
-def open_example(example: Example, window: "Window") -> None:
+def open_example(example: Example, window: Window) -> None:
     window.keeper.start(example.load(), example.title)
 
 

@@ -20,19 +20,19 @@ _PAIR = "misheard.gui.dialogs.pairing:pair_labels"
 _TRIALS = "misheard.gui.dialogs.trials_per_row:give_trials_per_row"
 
 # By the `kind` of a `core.problems.Problem`.
-PROBLEM_DIALOGS: dict[str, Callable[["Window"], None]] = {
+PROBLEM_DIALOGS: dict[str, Callable[[Window], None]] = {
     "pair_labels": partial(perform, run=_PAIR),
     "trials_per_row": partial(perform, run=_TRIALS),
 }
 
 
-def selected_matrices(window: "Window") -> list[ConfusionMatrix]:
+def selected_matrices(window: Window) -> list[ConfusionMatrix]:
     """Without the pools, which can't be edited."""
     items = (window.document.study.by_name[name] for name in window.document.selected)
     return [item for item in items if isinstance(item, ConfusionMatrix)]
 
 
-def edit_selected(step: str, home: str, window: "Window") -> None:
+def edit_selected(step: str, home: str, window: Window) -> None:
     """Apply a function of one matrix, named as `module:function` within core, to each selected."""
     edit, matrices = resolve_name(f"misheard.core.{home}"), selected_matrices(window)
     edited = wait_for(window, step, lambda: [edit(matrix) for matrix in tracked(matrices)])
@@ -41,19 +41,19 @@ def edit_selected(step: str, home: str, window: "Window") -> None:
     window.document.edit(step, lambda study: study.update(*edited))
 
 
-def _convert(notation: str, window: "Window") -> None:
+def _convert(notation: str, window: Window) -> None:
     resolve_name(_EDIT)(window, notation)
 
 
-def _has_groups(window: "Window") -> bool:
+def _has_groups(window: Window) -> bool:
     return (matrix := window.document.current) is not None and bool(matrix.groups)
 
 
-def _has_shares(window: "Window") -> bool:
+def _has_shares(window: Window) -> bool:
     return (matrix := window.document.current) is not None and could_be_shares(matrix)
 
 
-def _has_another(window: "Window") -> bool:
+def _has_another(window: Window) -> bool:
     return has_current(window) and len(window.document.study) > 1
 
 

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 _LARGEST_SEED = 2**31 - 1
 
 
-def _edit_factors(window: "Window") -> None:
+def _edit_factors(window: Window) -> None:
     resolve_name("misheard.gui.panels.study:StudyPanel").edit_factors(window.show_panel("Study"))
 
 
-def _pool_selected(window: "Window") -> None:
+def _pool_selected(window: Window) -> None:
     study, names = window.document.study, window.document.selected
     items = [study.by_name[name] for name in names]
     sources = (item.sources(study) if isinstance(item, Pool) else (item,) for item in items)
@@ -31,11 +31,11 @@ def _pool_selected(window: "Window") -> None:
     window.document.add("Pool the selected matrices", pool)
 
 
-def _pool_by_factor(window: "Window") -> None:
+def _pool_by_factor(window: Window) -> None:
     resolve_name("misheard.gui.dialogs.factors:PoolDialog")(window, window.document).exec()
 
 
-def _set_seed(window: "Window") -> None:
+def _set_seed(window: Window) -> None:
     about = "Intervals and tests use random draws. The same seed gives the same figures."
     seed = min(window.document.study.seed, _LARGEST_SEED)
     seed, ok = QInputDialog.getInt(window, "Random seed", about, seed, 0, _LARGEST_SEED)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from misheard.gui.window import Window
 
 
-def _run(command: Command, window: "Window") -> None:
+def _run(command: Command, window: Window) -> None:
     grid = window.visible_grid
     if grid is None or not command.applies_to(grid):
         window.document.refused.emit("This works on a table in view, as in the Matrix panel.")
@@ -19,7 +19,7 @@ def _run(command: Command, window: "Window") -> None:
         command.run(grid)
 
 
-def _has_panel(window: "Window") -> bool:
+def _has_panel(window: Window) -> bool:
     return window.visible_panel is not None
 
 

@@ -13,19 +13,19 @@ if TYPE_CHECKING:
 TUTORIAL = "misheard.gui.dialogs.manual:show_tutorial"
 
 
-def _show_panel(title: str, window: "Window") -> None:
+def _show_panel(title: str, window: Window) -> None:
     window.show_panel(title).setFocus()
 
 
-def _step(by: int, window: "Window") -> None:
+def _step(by: int, window: Window) -> None:
     window.study_list.step(by)
 
 
-def _choose_theme(name: str, window: "Window") -> None:
+def _choose_theme(name: str, window: Window) -> None:
     theme.choose(name)
 
 
-def _has_theme(name: str, window: "Window") -> bool:
+def _has_theme(name: str, window: Window) -> bool:
     return theme.choice() == name
 
 

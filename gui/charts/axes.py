@@ -94,7 +94,7 @@ class Axis:
             drawing.write(text, x, y, look.ink)
         return drawing
 
-    def limited(self, low: float | None, high: float | None) -> "Axis":
+    def limited(self, low: float | None, high: float | None) -> Axis:
         """With the user's limits, which are in the units that the axis shows."""
         if self.scale.categories or (low is None and high is None):
             return self
@@ -109,7 +109,7 @@ class Axis:
             raise MisheardError("A logarithmic axis must start above zero. Change its limits.")
         return replace(self, low=low, high=high, levels=())
 
-    def spanning(self, span: float) -> "Axis":
+    def spanning(self, span: float) -> Axis:
         """Widened about its middle, if it is narrower."""
         extra = max(0.0, span - (self.high - self.low)) / 2
         return replace(self, low=self.low - extra, high=self.high + extra)

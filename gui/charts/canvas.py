@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import override
 
 import numpy as np
 import pyqtgraph as pg
@@ -37,6 +38,7 @@ class _Picture(pg.GraphicsObject):  # type: ignore[misc]
         self.image = QImage()
         self.outlines: list[tuple[QRegion, QPen]] = []
 
+    @override
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1e5, 1e5)
 
@@ -93,6 +95,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
     def message(self) -> str:
         return self._message
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(460, 380)
 
@@ -148,6 +151,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         column = int((point.x() - area.left()) / area.width() * columns)
         return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         cell, keys = self._cell_at(event.position()), event.modifiers()
         self._kept = None
@@ -163,18 +167,22 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
             self._kept |= selected
         self._pick(cell)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell = self._cell_at(event.position(), nearest=self._kept is not None)
         if cell != self._hover:
             self._point_at(cell)
             self._pick(cell)
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._kept = None
 
+    @override
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at((-1, -1))
 
+    @override
     def wheelEvent(self, event: QEvent) -> None:
         event.ignore()
 
@@ -194,6 +202,7 @@ class ChartCanvas(pg.GraphicsView):  # type: ignore[misc]
         fits = self._selection is not None and self._selection.shape == self._shape()
         return self._selection if fits else None
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         self._refresh()
         self._picture.outlines = self._outlines() if self._page else []

@@ -63,7 +63,7 @@ class CellNumbers:
         ys = (self._rows + 0.5) * height + 0.04 * font.size
         colours = np.where(is_dark(fills[self._rows, self._columns]), WHITE, BLACK)
         each = [texts[kind] for kind in self._kinds.tolist()]
-        return list(map(Label, each, xs.tolist(), ys.tolist(), colours.tolist()))
+        return list(map(Label, each, xs.tolist(), ys.tolist(), colours.tolist(), strict=True))
 
 
 def totals_around(

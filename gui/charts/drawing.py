@@ -15,7 +15,7 @@ from misheard.gui.charts.lettering import Text
 
 # 0xAARRGGBB, which numpy, QImage and QColor all take.
 Colour = int
-Colours = NDArray[np.uint32]
+type Colours = NDArray[np.uint32]
 
 POINTS_PER_MM = 72 / 25.4
 # The thinnest line that journals accept.
@@ -77,12 +77,12 @@ class Drawing:
 
     shapes: list[Shape | Cells] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
-    parts: list[tuple["Drawing", float, float]] = field(default_factory=list)
+    parts: list[tuple[Drawing, float, float]] = field(default_factory=list)
     shortfalls: set[Shortfall] = field(default_factory=set)
     # Cuts off this drawing's own shapes.
     clip: QRectF | None = None
 
-    def place(self, part: "Drawing", x: float = 0.0, y: float = 0.0) -> None:
+    def place(self, part: Drawing, x: float = 0.0, y: float = 0.0) -> None:
         self.parts.append((part, x, y))
         self.shortfalls |= part.shortfalls
 
@@ -91,7 +91,7 @@ class Drawing:
         if text.shortened:
             self.shortfalls.add(Shortfall.SHORTENED)
 
-    def walk(self, x: float = 0.0, y: float = 0.0) -> Iterator[tuple["Drawing", float, float]]:
+    def walk(self, x: float = 0.0, y: float = 0.0) -> Iterator[tuple[Drawing, float, float]]:
         """This drawing and all within it, each with its offset."""
         yield self, x, y
         for part, right, down in self.parts:

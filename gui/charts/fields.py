@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, override
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
@@ -166,6 +166,7 @@ class ExportForm(Form):
         self.add("", self.tick("live_text", "Keep text editable", tip))
         self.show_value(self.value)
 
+    @override
     def show_value(self, value: Export) -> None:
         super().show_value(value)
         self.rows.setRowVisible(1, value.ending in (".png", ".tif"))

@@ -34,7 +34,7 @@ _MOST_DRAWN = 400
 _LARGEST_CELL, _RULED_CELL = 4.5, 0.6
 
 
-def heatmap_panels(charts: Sequence[Heatmap], look: Look) -> list["HeatmapPanel"]:
+def heatmap_panels(charts: Sequence[Heatmap], look: Look) -> list[HeatmapPanel]:
     """Charts of the same quantity share a scale."""
     shown = [_shown(chart) for chart in charts]
     alike = defaultdict(list)
@@ -173,8 +173,8 @@ class HeatmapPanel:
     def _bubble_shapes(self, cell_width: float, cell_height: float) -> list[Shape]:
         rows, columns = self._values.shape
         xs, ys = (np.arange(columns) + 0.5) * cell_width, (np.arange(rows) + 0.5) * cell_height
-        guides = [(x, 0, x, rows * cell_height) for x in xs]
-        guides += [(0, y, columns * cell_width, y) for y in ys]
+        guides = [(x, 0.0, x, rows * cell_height) for x in xs.tolist()]
+        guides += [(0.0, y, columns * cell_width, y) for y in ys.tolist()]
         shapes = [rules(guides, self._look.tone(0.1))]
         for row, column in np.argwhere(np.abs(self._values) > 0).tolist():
             value = self._values[row, column]
@@ -219,8 +219,8 @@ class HeatmapPanel:
         return keys
 
 
-def _ink_on(fill: Colours) -> int:
-    return WHITE if is_dark(fill) else BLACK
+def _ink_on(fill: np.uint32) -> int:
+    return WHITE if is_dark(np.asarray(fill)) else BLACK
 
 
 def _changes(groups: Sequence[str], length: float) -> list[float]:

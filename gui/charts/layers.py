@@ -16,7 +16,7 @@ from misheard.gui.charts.placement import Caption, place_captions
 from misheard.gui.charts.symbols import LINE_WIDTH, SYMBOL_RADIUS, bar, dot, symbol
 
 # From values on the two axes to rows of x, y on the page.
-Projection = Callable[[Floats, Floats], Floats]
+type Projection = Callable[[Floats, Floats], Floats]
 
 SEGMENT_DASHES = (4.0, 3.0)
 BAND_OPACITY = 0.16

@@ -31,13 +31,13 @@ class Font(NamedTuple):
     size: float
     bold: bool = False
 
-    def sized(self, size: float) -> "Font":
+    def sized(self, size: float) -> Font:
         return Font(self.family, size, self.bold)
 
-    def bolder(self) -> "Font":
+    def bolder(self) -> Font:
         return Font(self.family, self.size, True)
 
-    def shrinking(self) -> list["Font"]:
+    def shrinking(self) -> list[Font]:
         """This font, then each smaller one that is still readable."""
         least = min(self.size, max(SMALLEST_SIZE, 0.65 * self.size))
         return [

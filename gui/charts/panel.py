@@ -17,8 +17,8 @@ class Slot(NamedTuple):
     # How deep its labels may be, beside it and above or below it.
     room_beside: float
     room_above: float
-    left: "Panel | None"
-    below: "Panel | None"
+    left: Panel | None
+    below: Panel | None
 
 
 class Panel(Protocol):

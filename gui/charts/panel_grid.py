@@ -98,7 +98,9 @@ def _in_columns(
             _fit(*each, across, down, look) for each in zip(panels, headings, slots, strict=True)
         ]
         needed = _margins(fitted, columns, across)
-        grown = _Margins(*(list(map(max, *pair)) for pair in zip(allowed, needed, strict=True)))
+        grown = _Margins(
+            *(list(map(max, *pair, strict=True)) for pair in zip(allowed, needed, strict=True))
+        )
         if grown == allowed:
             return _assembled(panels, fitted, needed, gap)
         allowed = grown

@@ -29,7 +29,7 @@ _NARROWEST = 14.0
 _TALLEST_ON_ITS_SIDE = 70.0
 
 
-def plot_panels(plots: Sequence[Plot], look: Look) -> list["PlotPanel"]:
+def plot_panels(plots: Sequence[Plot], look: Look) -> list[PlotPanel]:
     """Axes of the same quantity share their span, unless the style says not."""
     pens = pens_for(plots, look)
     keys = plot_keys(plots, pens, look)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, override
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QImage, QPalette, QPixmap, QShowEvent
@@ -60,6 +60,7 @@ class Preview(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(720, 520)
 
@@ -69,10 +70,12 @@ class Preview(QWidget):
             self._wanted = wanted
             self._redraw()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         if self._was_interrupted:
             self._redraw()
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         self._was_interrupted = self.runner.busy
         self.runner.cancel()

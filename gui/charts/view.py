@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import override
 
 from misheard.core.charts.kinds import build
 from misheard.core.charts.model import Chart
@@ -43,21 +44,26 @@ class ChartView(ResultFrame[_Built]):
         self.spec = spec
         self.show_result((charts, ()))
 
+    @override
     def present(self, result: _Built) -> bool:
         charts, notes = result
         self.canvas.show_charts(charts)
         self.show_notes(notes)
         return bool(charts)
 
+    @override
     def explain(self, message: str) -> None:
         self.canvas.show_message(message)
 
+    @override
     def fade(self) -> None:
         self.canvas.mark_stale()
 
+    @override
     def copy(self) -> None:
         exporting.copy_figure(self, self._document, self._figure())
 
+    @override
     def export(self) -> None:
         exporting.export_chart(self, self._document, self._figure())
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, override
 
 import click
 
@@ -80,6 +80,7 @@ def _style_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class _Command(click.Command):
+    @override
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         lines = [(SAVED, "The figures kept in a study. OUT is a folder, or a file for one figure.")]
         for kind in all_kinds():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
@@ -36,7 +36,7 @@ _GUIDE = (
 )
 
 
-def edit_categories(window: "Window", notation: str = "") -> None:
+def edit_categories(window: Window, notation: str = "") -> None:
     dialog = CategoriesDialog(window)
     if notation:
         dialog.convert(notation)
@@ -44,7 +44,7 @@ def edit_categories(window: "Window", notation: str = "") -> None:
 
 
 class CategoriesDialog(ChangeDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window, window.document, "Edit labels", "Apply")
         study = self.document.study
         self._selected = [matrix.name for matrix in selected_matrices(window)]
@@ -108,12 +108,14 @@ class CategoriesDialog(ChangeDialog):
             return
         self._fill(NEW_LABEL, groups)
 
+    @override
     def preview(self) -> str:
         sentences = describe(self._census, self._new_labels())
         if self._new_groups():
             sentences.append("Changes the groups.")
         return " ".join(sentences)
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         return partial(
             relabel, new_labels=self._new_labels(), groups=self._new_groups(), only=self._only()
@@ -190,6 +192,7 @@ class CategoriesDialog(ChangeDialog):
 class _LabelDelegate(QStyledItemDelegate):
     opened = Signal()
 
+    @override
     def createEditor(
         self,
         parent: QWidget,

@@ -1,6 +1,7 @@
 """A dialog that says what it will do as the user fills it in, and then does it as one step."""
 
 from collections.abc import Callable
+from typing import override
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTableWidget, QTableWidgetItem, QWidget
@@ -60,6 +61,7 @@ class ChangeDialog(QDialog):
             needed = layout.totalMinimumHeightForWidth(self.width())
             self.resize(self.width(), max(self.height(), needed))
 
+    @override
     def accept(self) -> None:
         self.ok_button.setFocus()  # Ends an entry that is still being typed.
         study, step = self.document.study, self.windowTitle()

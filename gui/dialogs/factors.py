@@ -1,6 +1,7 @@
 """Taking factors from the matrices' names, and pooling by factors."""
 
 from collections.abc import Callable
+from typing import override
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -33,6 +34,7 @@ class FromNamesDialog(ChangeDialog):
         self.resize(520, 220)
         self.refresh()
 
+    @override
     def preview(self) -> str:
         study = self.document.study
         found = list(levels_in_names(study, self.template.text()).values())
@@ -42,6 +44,7 @@ class FromNamesDialog(ChangeDialog):
         ]
         return "\n".join([f"Fits {len(found):,} of {counted(len(study), 'name')}.", *lines])
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         template = self.template.text()
         return lambda study: with_levels(study, levels_in_names(study, template))
@@ -60,12 +63,14 @@ class PoolDialog(ChangeDialog):
         self.resize(520, 170)
         self.refresh()
 
+    @override
     def preview(self) -> str:
         if not (pools := self._pools()):
             raise MisheardError("There is no pool to add: the study has them all.")
         names = listing((f"“{pool.name}”" for pool in pools), most=4)
         return f"Adds {names}. A pool follows its matrices as they are edited, added or removed."
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         pools = self._pools()
         return lambda study: study.add(*pools)

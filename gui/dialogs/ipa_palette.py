@@ -1,6 +1,7 @@
 """A pop-up chart of IPA symbols, for the mouse or the arrow keys."""
 
 import unicodedata
+from typing import override
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -53,6 +54,7 @@ class IpaPalette(QFrame):
         # For any other reason, the editor would drop its selection or end the edit.
         self.chart.setFocus(Qt.FocusReason.PopupFocusReason)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Nothing is passed on: Enter and Esc would also end the edit underneath.
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -107,6 +109,7 @@ class _Chart(QTableWidget):
         frame = 2 * self.frameWidth()
         self.setFixedSize(across.length() + down.sizeHint().width() + frame, down.length() + frame)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Text goes to the label being edited, so that spaces and letters can be typed between."""
         if event.text():

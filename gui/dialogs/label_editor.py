@@ -1,5 +1,7 @@
 """A line edit for labels: IPA from a palette, or typed as Praat trigraphs or X-SAMPA."""
 
+from typing import override
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -39,6 +41,7 @@ class LabelEdit(QLineEdit):
             self.selectAll()
         self.insert(from_xsampa(self.selectedText()))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F3:
             self.show_palette()

@@ -1,6 +1,7 @@
 """The order of a factor's levels in tables and charts, which is that of their matrices."""
 
 from collections.abc import Callable
+from typing import override
 
 from PySide6.QtWidgets import QListWidget
 
@@ -30,11 +31,13 @@ class LevelOrderDialog(ChangeDialog):
         self._list_levels()
         self.levels.setFocus()
 
+    @override
     def preview(self) -> str:
         if level_numbers(self._order()) is not None:
             return "The list of matrices will follow this order. Charts keep numbers in their own."
         return "Tables, charts and the list of matrices will follow this order."
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         factor, order = self.factor.key, self._order()
 

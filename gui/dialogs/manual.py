@@ -1,6 +1,7 @@
 """The manual, inside the program: offline and searchable."""
 
 import re
+from typing import override
 
 from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import (
@@ -140,6 +141,7 @@ class _Reader(QTextBrowser):
                 self.verticalScrollBar().setValue(int(top))
             block = block.next()
 
+    @override
     def loadResource(self, type: int, name: QUrl | str) -> QImage | None:
         if type != QTextDocument.ResourceType.ImageResource:
             return None

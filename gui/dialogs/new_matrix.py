@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
 
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
     from misheard.gui.window import Window
 
 
-def new_matrix(window: "Window") -> None:
+def new_matrix(window: Window) -> None:
     if NewMatrixDialog(window).exec():
         window.show_panel("Matrix").setFocus()
 
 
 class NewMatrixDialog(ChangeDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window, window.document, "New matrix", "Create")
         # One matrix for each distinct set of labels, and the current one first.
         current = self.document.current
@@ -67,6 +67,7 @@ class NewMatrixDialog(ChangeDialog):
         self.resize(600, 310)
         self.refresh()
 
+    @override
     def preview(self) -> str:
         if not split_labels(self.stimuli.text()):
             return ""
@@ -75,6 +76,7 @@ class NewMatrixDialog(ChangeDialog):
         sides = f"{counted(rows, 'stimulus', 'stimuli')} by {counted(columns, 'response')}"
         return f"{sides}: {listing(matrix.stimuli, most=16)}."
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         holds: Holds | None = "shares" if self.shares.isChecked() else None
         matrix = replace(self._matrix(), name=self.name.text(), holds=holds)

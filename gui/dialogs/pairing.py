@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCheckBox, QComboBox
@@ -25,7 +25,7 @@ _UNMEASURED = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
 _LISTS_AT_A_TIME = 80
 
 
-def pair_labels(window: "Window") -> None:
+def pair_labels(window: Window) -> None:
     if (matrix := window.document.current) is None:
         raise MisheardError("A pool follows its matrices. Select one of them to pair its labels.")
     if not unpaired(matrix, ROWS):
@@ -37,7 +37,7 @@ def pair_labels(window: "Window") -> None:
 
 
 class PairingDialog(ChangeDialog):
-    def __init__(self, window: "Window", matrix: ConfusionMatrix) -> None:
+    def __init__(self, window: Window, matrix: ConfusionMatrix) -> None:
         super().__init__(window, window.document, "Pair labels", "Pair")
         self._matrix = matrix
         stimuli, self._free = unpaired(matrix, ROWS), unpaired(matrix, COLUMNS)
@@ -73,6 +73,7 @@ class PairingDialog(ChangeDialog):
         self.resize(460, min(640, 250 + 30 * len(stimuli)))
         self.refresh()
 
+    @override
     def preview(self) -> str:
         if not (pairs := self._pairs()):
             return ""
@@ -81,6 +82,7 @@ class PairingDialog(ChangeDialog):
         errors = f" Always an error: {listing(left)}." if left else ""
         return f"Pairs {counted(len(pairs), 'stimulus', 'stimuli')}.{errors}"
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         pairs, rename = self._pairs(), self.rename.isChecked()
         matrices = [self._matrix, *(self._alike if self.everywhere.isChecked() else ())]

@@ -1,7 +1,7 @@
 """Which matrix's order the others should take."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from misheard.core.categories.sorting import sort_like
 from misheard.core.progress import tracked
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from misheard.gui.window import Window
 
 
-def sort_like_another(window: "Window") -> None:
+def sort_like_another(window: Window) -> None:
     SortLikeDialog(window).exec()
 
 
 class SortLikeDialog(ChangeDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window, window.document, "Sort like another matrix", "Sort")
         self._matrices = selected_matrices(window)
         names = [matrix.name for matrix in self.document.study]
@@ -31,10 +31,12 @@ class SortLikeDialog(ChangeDialog):
         self.resize(480, 160)
         self.refresh()
 
+    @override
     def preview(self) -> str:
         names = listing((f"“{matrix.name}”" for matrix in self._matrices), most=3)
         return f"Sorts {names}: {listing(self.document.study[self.model.key].stimuli, most=16)}."
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         model, matrices = self.document.study[self.model.key], self._matrices
         return lambda study: study.update(*(sort_like(m, model) for m in tracked(matrices)))

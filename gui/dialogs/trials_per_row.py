@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -24,14 +24,14 @@ _GUIDE = "One number for all rows, or one for each row with spaces between them.
 _MOST_COUNTS_SHOWN = 40
 
 
-def give_trials_per_row(window: "Window") -> None:
+def give_trials_per_row(window: Window) -> None:
     if (matrix := window.document.current) is None:
         raise MisheardError("A pool follows its matrices. Select one of them to give its trials.")
     TrialsDialog(window, matrix).exec()
 
 
 class TrialsDialog(ChangeDialog):
-    def __init__(self, window: "Window", matrix: ConfusionMatrix) -> None:
+    def __init__(self, window: Window, matrix: ConfusionMatrix) -> None:
         super().__init__(window, window.document, "Turn percentages into counts", "Use the counts")
         self._matrix = matrix
         self._alike = [
@@ -63,6 +63,7 @@ class TrialsDialog(ChangeDialog):
         self.resize(640, min(640, 310 + 30 * len(matrix.stimuli)))
         self.refresh()
 
+    @override
     def preview(self) -> str:
         trials = parse_trials(self.trials.text())
         self._show_rows(trials, None)
@@ -75,6 +76,7 @@ class TrialsDialog(ChangeDialog):
         exact = "" if recovery.cautions else " These counts give back every printed value."
         return f"N = {show(recovery.matrix.total, 'count')}.{exact}"
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         trials, rounding = parse_trials(self.trials.text()), self.rounding.isChecked()
         matrices = [self._matrix, *(self._alike if self.everywhere.isChecked() else ())]

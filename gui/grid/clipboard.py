@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from misheard.gui.grid.view import TableGrid
 
 
-def copy(grid: "TableGrid") -> bool:
+def copy(grid: TableGrid) -> bool:
     """The selected block, unrounded. Percentages keep their sign, so can't be taken for counts."""
     spans = selected_spans(grid)
     if not spans:
@@ -40,12 +40,12 @@ def copy(grid: "TableGrid") -> bool:
     return True
 
 
-def cut(grid: "TableGrid") -> None:
+def cut(grid: TableGrid) -> None:
     if copy(grid):
         clear(grid, "Cut")
 
 
-def clear(grid: "TableGrid", step: str = "Clear cells") -> None:
+def clear(grid: TableGrid, step: str = "Clear cells") -> None:
     chosen = grid.chosen()
     if chosen.any():
         grid.change(step, lambda table: edits.fill(table, chosen, ""))
@@ -61,7 +61,7 @@ def clear(grid: "TableGrid", step: str = "Clear cells") -> None:
         grid.change("Clear printed totals", without_totals)
 
 
-def paste(grid: "TableGrid") -> None:
+def paste(grid: TableGrid) -> None:
     text, chosen = QGuiApplication.clipboard().text(), grid.chosen()
     printed = grid.cells.printed_place(*grid.place)
 

@@ -17,22 +17,22 @@ if TYPE_CHECKING:
 class Command(NamedTuple):
     place: int
     text: str
-    run: Callable[["TableGrid"], object]
+    run: Callable[[TableGrid], object]
     shortcut: str = ""
     # It is offered on the labels of this side, rather than on the cells.
     axis: Axis | None = None
     needs_matrix: bool = False
 
-    def applies_to(self, grid: "TableGrid") -> bool:
+    def applies_to(self, grid: TableGrid) -> bool:
         return isinstance(grid.table, ConfusionMatrix) or not self.needs_matrix
 
 
-def _lines(grid: "TableGrid", axis: Axis) -> list[int]:
+def _lines(grid: TableGrid, axis: Axis) -> list[int]:
     """The selected rows or columns or, from a margin, the nearest."""
     return grid.chosen_lines(axis) or [min(grid.place[axis], grid.cells.shape[axis] - 1)]
 
 
-def _insert(axis: Axis, is_after: bool, grid: "TableGrid") -> None:
+def _insert(axis: Axis, is_after: bool, grid: TableGrid) -> None:
     lines = _lines(grid, axis)
     place = lines[-1] + 1 if is_after else lines[0]
     step = f"Insert {grid.table.SIDES[axis]}"
@@ -41,36 +41,36 @@ def _insert(axis: Axis, is_after: bool, grid: "TableGrid") -> None:
         grid.headers[axis].rename(place, this_side_only=True)
 
 
-def _delete(axis: Axis, grid: "TableGrid") -> None:
+def _delete(axis: Axis, grid: TableGrid) -> None:
     lines = set(_lines(grid, axis))
     grid.change(f"Delete {grid.table.SIDES[axis]}", lambda t: edits.delete_lines(t, axis, lines))
 
 
-def _shift(axis: Axis, by: int, grid: "TableGrid") -> None:
+def _shift(axis: Axis, by: int, grid: TableGrid) -> None:
     lines = _lines(grid, axis)
     grid.move_lines(axis, lines, lines[0] + by)
 
 
-def _rename(axis: Axis, this_side_only: bool, grid: "TableGrid") -> None:
+def _rename(axis: Axis, this_side_only: bool, grid: TableGrid) -> None:
     grid.headers[axis].rename(_lines(grid, axis)[0], this_side_only)
 
 
 def _toggle(
-    step: str, toggle: Callable[[ConfusionMatrix, Bools], ConfusionMatrix], grid: "TableGrid"
+    step: str, toggle: Callable[[ConfusionMatrix, Bools], ConfusionMatrix], grid: TableGrid
 ) -> None:
     grid.change(step, lambda matrix: toggle(matrix, grid.chosen()))
 
 
-def _transpose(grid: "TableGrid") -> None:
+def _transpose(grid: TableGrid) -> None:
     grid.change("Transpose", lambda table: table.transposed())
 
 
-def _copy_table(grid: "TableGrid") -> None:
+def _copy_table(grid: TableGrid) -> None:
     resolve_name("misheard.gui.exporting:copy_table")(grid, grid.table)
     grid.document.announced.emit("Copied the table with its labels.")
 
 
-def _export_table(grid: "TableGrid") -> None:
+def _export_table(grid: TableGrid) -> None:
     resolve_name("misheard.gui.exporting:export_tables")(grid, [grid.table])
 
 

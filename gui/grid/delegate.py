@@ -1,6 +1,6 @@
 """How a cell of the grid looks, and the editor that opens on it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt
 from PySide6.QtGui import QBrush, QKeyEvent, QPainter, QPen
@@ -21,7 +21,7 @@ _ALWAYS_LEAVE |= {_Key.Key_Up, _Key.Key_Down}
 
 
 class CellDelegate(QStyledItemDelegate):
-    def __init__(self, grid: "TableGrid") -> None:
+    def __init__(self, grid: TableGrid) -> None:
         super().__init__(grid)
         self._grid = grid
         # Set for each repaint, since asking Qt for them cell by cell is slow.
@@ -31,6 +31,7 @@ class CellDelegate(QStyledItemDelegate):
         # After F2 the side arrows move in the text; otherwise they go to the next cell.
         self.is_amending = False
 
+    @override
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         place, rect, scheme = (index.row(), index.column()), option.rect, self.scheme
         look = self._grid.cells.look(*place)
@@ -55,6 +56,7 @@ class CellDelegate(QStyledItemDelegate):
             painter.setPen(cells.colour(scheme.warning if look.is_doubtful else scheme.accent))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
 
+    @override
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setAccessibleName("Cell")
@@ -64,21 +66,25 @@ class CellDelegate(QStyledItemDelegate):
             editor.setFont(label_font())
         return editor
 
+    @override
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # Qt calls this again whenever the cell repaints, which would wipe what is being typed.
         if isinstance(editor, QLineEdit) and not editor.isModified():
             editor.setText(self._grid.cells.typed_text(index.row(), index.column()))
 
+    @override
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit) and editor.isModified():
             editor.setModified(False)
             self._grid.enter(index.row(), index.column(), editor.text())
 
+    @override
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
     ) -> None:
         editor.setGeometry(option.rect.adjusted(-1, -1, 1, 1))
 
+    @override
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
         if not (is_press and isinstance(event, QKeyEvent) and isinstance(editor, QLineEdit)):

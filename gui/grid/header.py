@@ -1,7 +1,7 @@
 """The labels of the grid: double-click to rename, drag to move."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, override
 
 from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class LabelHeader(cells.FlatHeader):
-    def __init__(self, grid: "TableGrid", axis: Axis) -> None:
+    def __init__(self, grid: TableGrid, axis: Axis) -> None:
         super().__init__(cells.HORIZONTAL if axis == COLUMNS else Qt.Orientation.Vertical, grid)
         self._grid, self._axis = grid, axis
         self.setAccessibleName(("Row labels", "Column labels")[axis])
@@ -26,16 +26,20 @@ class LabelHeader(cells.FlatHeader):
         self.sectionDoubleClicked.connect(self.rename)
         self.sectionMoved.connect(self._move)
 
+    @override
     def alignment(self, section: int) -> float:
         return cells.CENTRE
 
+    @override
     def is_label(self, section: int) -> bool:
         return section < self._grid.cells.shape[self._axis]
 
+    @override
     def is_lit(self, section: int) -> bool:
         index = self._grid.currentIndex()
         return section == (index.row(), index.column())[self._axis]
 
+    @override
     def sectionSizeFromContents(self, section: int) -> QSize:
         """The grid sets every size itself; Qt's own reckoning would read each label."""
         return QSize(self.width(), self.height())
@@ -64,6 +68,7 @@ class LabelHeader(cells.FlatHeader):
         editor.show()
         editor.setFocus()
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         line = self.logicalIndexAt(event.pos())
         if line >= 0 and line not in self._grid.chosen_lines(self._axis):
@@ -80,13 +85,14 @@ class LabelHeader(cells.FlatHeader):
 
 
 class _RenameEditor(LabelEdit):
-    def __init__(self, grid: "TableGrid", label: str, finish: Callable[[str], None]) -> None:
+    def __init__(self, grid: TableGrid, label: str, finish: Callable[[str], None]) -> None:
         super().__init__(grid)
         self._grid = grid
         self._finish: Callable[[str], None] | None = finish
         self.setText(label)
         self.selectAll()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._finish = None
@@ -95,6 +101,7 @@ class _RenameEditor(LabelEdit):
         else:
             super().keyPressEvent(event)
 
+    @override
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         # The IPA palette is a popup, and looking a symbol up in another window is not leaving.

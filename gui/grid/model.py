@@ -1,7 +1,7 @@
 """A table as Qt sees it. A confusion matrix gains a margin of totals, and one of printed totals."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, override
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
@@ -118,17 +118,21 @@ class GridModel(QAbstractTableModel):
         labels = self.table.labels(axis)
         return labels[line] if line < len(labels) else _MARGINS[line - len(labels)]
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return self.shape[ROWS] + self._margins
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return self.shape[COLUMNS] + self._margins
 
+    @override
     def flags(self, index: Index) -> Qt.ItemFlag:
         place = index.row(), index.column()
         is_open = self.is_cell(*place) or self.printed_place(*place) is not None
         return _EDITABLE if is_open and self.display.editable else _FIXED
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> str | None:
         if role == DISPLAY:
             return self.look(index.row(), index.column()).text
@@ -139,6 +143,7 @@ class GridModel(QAbstractTableModel):
             return rich(described) if role == TOOLTIP else described
         return None
 
+    @override
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = DISPLAY
     ) -> str | None:

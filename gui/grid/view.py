@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any
+from typing import Any, override
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
@@ -99,7 +99,7 @@ class TableGrid(QTableView):
         needed = column_widths(self.cells)
         if not (is_new_layout or is_another or display != old_display):
             # Columns don't shrink back while the user types.
-            needed = Widths(*map(max, needed, self._needed))
+            needed = Widths(*map(max, needed, self._needed, strict=True))
         if is_new_layout or needed != self._needed:
             self._needed = needed
             self._fit()
@@ -214,6 +214,7 @@ class TableGrid(QTableView):
                 menu.addAction(f"{command.text}\t{command.shortcut}", partial(command.run, self))
         menu.popup(at)
 
+    @override
     def edit(  # type: ignore[override]
         self, index: Index, trigger: QAbstractItemView.EditTrigger, event: QEvent
     ) -> bool:
@@ -224,6 +225,7 @@ class TableGrid(QTableView):
                 self.wants_counts.emit()
         return has_opened
 
+    @override
     def event(self, event: QEvent) -> bool:
         # Qt would give Tab to the next widget. It still does from the last cell.
         is_press = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)
@@ -233,6 +235,7 @@ class TableGrid(QTableView):
                 return self.go_on(event) or self._leave(event.key() == _Key.Key_Tab)
         return super().event(event)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (_Key.Key_Return, _Key.Key_Enter):
             self.go_on(event)
@@ -248,6 +251,7 @@ class TableGrid(QTableView):
         else:
             super().keyPressEvent(event)
 
+    @override
     def currentChanged(self, current: Index, previous: Index) -> None:
         self._run_start = None
         super().currentChanged(current, previous)
@@ -259,31 +263,38 @@ class TableGrid(QTableView):
                 header.updateSection(old)
                 header.updateSection(new)
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         # Qt would repaint every cell, twice for each number typed; only the cursor changes.
         self.update(self.currentIndex())
 
+    @override
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.update(self.currentIndex())
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         self._delegate.scheme = theme.colours()
         self._delegate.cursor = self.place if self.hasFocus() else None
         super().paintEvent(event)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         place = index.row(), index.column()
         self.hovered.emit(*(place if self.cells.is_cell(*place) else (-1, -1)))
         super().mouseMoveEvent(event)
 
+    @override
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(-1, -1)
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.show_menu(event.globalPos())
 

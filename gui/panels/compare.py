@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from misheard.core.analysis import summary
 from misheard.core.analysis.verdict import Verdict, verdict
@@ -74,6 +75,7 @@ class ComparePanel(Panel):
         self.among.chosen.connect(self.invalidate)
         self.weights.chosen.connect(self._weigh)
 
+    @override
     def refresh(self) -> None:
         study = self.document.study
         if len(study) < 2 and len(self.document.selection) < 2:
@@ -135,6 +137,7 @@ class ComparePanel(Panel):
 
 
 class _Sheet(SentenceView):
+    @override
     def sentence_in(self, table: ResultTable, place: int) -> str:
         return table.sentence if isinstance(table, Verdict) else "Testing…" * bool(table.rows)
 
@@ -151,18 +154,22 @@ class _Pooled(TableFrame[ConfusionMatrix]):
         self.lay_out(row(self.grid))
 
     @property
+    @override
     def table(self) -> AnyTable:
         return self.grid.table
 
+    @override
     def present(self, result: ConfusionMatrix) -> bool:
         self.grid.show_table(result, Display(editable=False))
         self.grid.show()
         self.show_notes([])
         return True
 
+    @override
     def explain(self, message: str) -> None:
         self.fade()
         self.show_notes([message])
 
+    @override
     def fade(self) -> None:
         self.grid.hide()

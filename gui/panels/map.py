@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QSpinBox
 
@@ -20,7 +21,7 @@ from misheard.gui.widgets.controls import STRETCH, Choice, column, row, splitter
 from misheard.gui.widgets.results import ResultView
 from misheard.gui.widgets.scope import Scope, headed_by_factor
 
-Matrices = Sequence[ConfusionMatrix]
+type Matrices = Sequence[ConfusionMatrix]
 
 _CHARTS = {"map": "Map", "dendrogram": "Dendrogram", "similarity": "Similarities"}
 # Each takes the matrices and the method.
@@ -58,6 +59,7 @@ class MapPanel(Panel):
         self.charts.currentChanged.connect(lambda index: self.arrows.setEnabled(index == 0))
         self.arrows.valueChanged.connect(self.invalidate)
 
+    @override
     def refresh(self) -> None:
         self.require_matrix()
         self.scope.follow_document()

@@ -1,6 +1,7 @@
 """The Matrix panel: the grid and its heatmap, over the measures."""
 
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -56,6 +57,7 @@ class MatrixPanel(Panel):
         canvas.hovered.connect(self.grid.set_hover)
         canvas.picked.connect(self.grid.select)
 
+    @override
     def refresh(self) -> None:
         matrix, is_editable = self.shown_matrix(), self.document.current is not None
         found = problems(matrix)

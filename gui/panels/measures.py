@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, override
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -97,6 +97,7 @@ class _Sheet(TableFrame[_Halves]):
         self.lay_out(halves)
 
     @property
+    @override
     def table(self) -> ResultTable:
         assert self._shown.whole is not None
         return self._shown.whole
@@ -104,6 +105,7 @@ class _Sheet(TableFrame[_Halves]):
     def estimates_of(self, name: str) -> Estimates:
         return self._shown.estimates if self._shown.main.title == name else _NO_ESTIMATES
 
+    @override
     def present(self, result: _Halves) -> bool:
         self._shown = result
         self.view.show_table(result.main, stale=() if result.whole else ("corrected", "interval"))
@@ -111,10 +113,12 @@ class _Sheet(TableFrame[_Halves]):
         self.show_notes([" ".join(result.main.notes) or EXPLANATION])
         return True
 
+    @override
     def explain(self, message: str) -> None:
         for half in (self.view, self.others):
             half.show_table(replace(NOTHING, notes=[message]))
 
+    @override
     def fade(self) -> None:
         self.view.fade()
         self.others.fade()

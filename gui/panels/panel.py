@@ -1,6 +1,7 @@
 """What every tab of the window has in common."""
 
 from functools import partial
+from typing import override
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QShowEvent
@@ -91,10 +92,12 @@ class Panel(QWidget):
             self._message.show_text("")
             self._pages.setCurrentIndex(1)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_behind:
             self.invalidate()
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.lacks:
             self.focusNextChild()

@@ -1,7 +1,7 @@
 """What buttons and menus do. A refusal is shown to the user, and a Cancel is announced."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast, override
 
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
@@ -13,7 +13,7 @@ from misheard.gui.widgets.text import rich
 if TYPE_CHECKING:
     from misheard.gui.window import Window
 
-Act = Callable[[], object]
+type Act = Callable[[], object]
 
 
 class Tick(NamedTuple):
@@ -22,10 +22,10 @@ class Tick(NamedTuple):
 
 
 # By title, as marked text. None can't be done at the moment, and a list is a submenu.
-Entries = Mapping[str, "Act | Tick | list[Entries] | None"]
+type Entries = Mapping[str, Act | Tick | list[Entries] | None]
 
 
-def window_of(widget: QWidget) -> "Window":
+def window_of(widget: QWidget) -> Window:
     """The main window, also from within a dialog."""
     parent = widget.parentWidget()
     return cast("Window", widget) if parent is None else window_of(parent)
@@ -70,6 +70,7 @@ class Menu(QMenu):
                 elif entry is not None:
                     action.triggered.connect(guarded(self, entry))
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         action = self.actionAt(event.position().toPoint())
         if action is not None and action.isCheckable():

@@ -1,6 +1,7 @@
 """Marked text painted into the cells and headers of item views, fast enough for each key press."""
 
 from functools import lru_cache
+from typing import override
 
 from PySide6.QtCore import (
     QItemSelectionRange,
@@ -18,7 +19,7 @@ from misheard.gui import theme
 from misheard.gui.fonts import label_font
 from misheard.gui.widgets.text import has_ipa
 
-Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 # Comparing with Qt's enums on every call made a repaint four times slower.
@@ -120,10 +121,12 @@ class FlatHeader(QHeaderView):
     def is_lit(self, section: int) -> bool:
         return False
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         self._scheme = theme.colours()
         super().paintEvent(event)
 
+    @override
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         scheme, as_label = self._scheme, self.is_label(section)
         painter.fillRect(rect, colour(scheme.selection if self.is_lit(section) else scheme.window))

@@ -23,7 +23,7 @@ from misheard.gui.widgets.text import font_for, plain_label, rich
 
 # In `row` and `column`: space that takes up the slack.
 STRETCH = None
-Part = QWidget | QLayout | str | None
+type Part = QWidget | QLayout | str | None
 
 
 def button(text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:

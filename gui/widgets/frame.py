@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import override
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -18,8 +18,6 @@ from misheard.gui.widgets.acts import Act, guarded
 from misheard.gui.widgets.controls import STRETCH, JobBar, button, column, row
 from misheard.gui.widgets.text import TextLabel
 
-T = TypeVar("T")
-
 # How long a job may take before its progress shows: with old results in view, and with a draft.
 _PATIENCE_MS, _DRAFT_PATIENCE_MS = 200, 1500
 _QUICK_TABLES, _QUICK_CELLS = 12, 100_000
@@ -31,7 +29,7 @@ def are_small(tables: Sequence[Table]) -> bool:
     return len(tables) <= _QUICK_TABLES and sum(t.cells.size for t in tables) <= _QUICK_CELLS
 
 
-def shared(work: Callable[[], T]) -> Callable[[], T]:
+def shared[T](work: Callable[[], T]) -> Callable[[], T]:
     """Work that several jobs need, done by whichever asks first."""
     lock, remembered = threading.Lock(), cache(work)
 
@@ -42,7 +40,7 @@ def shared(work: Callable[[], T]) -> Callable[[], T]:
     return once
 
 
-class ResultFrame(QWidget, Generic[T]):
+class ResultFrame[T](QWidget):
     """Computes only while it is in view. What is stale or unfinished can't be exported.
 
     A subclass passes its widgets to `lay_out`, and writes the five methods that follow it.
@@ -166,9 +164,11 @@ class ResultFrame(QWidget, Generic[T]):
             notes = [*notes[: _MOST_NOTES - 1], f"An export has {more}."]
         self.notes.show_text("\n".join(notes))
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         # A spontaneous one is the whole window being minimised, perhaps to wait for this result.
         if self.runner.busy and not event.spontaneous():

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Generic
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from misheard.core.study import ItemT, Study
+from misheard.core.study import Item, Study
 from misheard.core.text import unused_name
 from misheard.gui.document import Document
 from misheard.gui.widgets.acts import Entries, menu_button
@@ -14,7 +13,7 @@ from misheard.gui.widgets.controls import Choice, row
 from misheard.gui.widgets.question import ask_name
 
 
-class ItemBar(QWidget, Generic[ItemT]):
+class ItemBar[ItemT: Item](QWidget):
     def __init__(
         self,
         document: Document,

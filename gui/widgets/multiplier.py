@@ -1,5 +1,7 @@
 """How many times as much the selected errors should cost."""
 
+from typing import override
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
@@ -9,6 +11,7 @@ from misheard.gui.widgets.text import TextLabel
 
 
 class _Factor(QDoubleSpinBox):
+    @override
     def textFromValue(self, value: float) -> str:
         return cell_text(round(value, 2)).replace(".", self.locale().decimalPoint())
 

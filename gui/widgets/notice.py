@@ -1,6 +1,7 @@
 """A problem, shown where it is, with its fix one click away."""
 
 from collections.abc import Callable
+from typing import override
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
@@ -40,6 +41,7 @@ class Notice(QWidget):
         self.fix_button.setVisible(fix is not None)
         self.setVisible(bool(message))
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         scheme = theme.colours()
         with QPainter(self) as painter:
@@ -66,6 +68,7 @@ class Toast(Notice):
         self.fix_button.clicked.connect(self.hide)
         over.installEventFilter(self)
 
+    @override
     def say(
         self, message: str, fix_title: str = "", fix: Callable[[], object] | None = None
     ) -> None:
@@ -80,6 +83,7 @@ class Toast(Notice):
         if self.message:
             self.say("")
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter
@@ -94,20 +95,24 @@ class ResultGrid(QTableView):
     def copy(self) -> None:
         self._copy.click()
 
+    @override
     def sizeHint(self) -> QSize:
         header, frame = self.horizontalHeader(), 2 * self.frameWidth()
         rows = self.verticalHeader().defaultSectionSize() * (self._model.rowCount() or 2)
         return QSize(header.length(), header.height() + rows + frame)
 
+    @override
     def minimumSizeHint(self) -> QSize:
         return super().minimumSizeHint().boundedTo(QSize(100, self.sizeHint().height()))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         else:
             super().keyPressEvent(event)
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The Menu key opens it too, which is how to sort without a mouse."""
         outlets = {b.text(): b.click if b.isEnabled() else None for b in (self._copy, self._export)}
@@ -186,12 +191,15 @@ class _Model(QAbstractTableModel):
                 return show_interval(low, high, self.headings[place].style_of(low))
         return self.table.shown(self.order[row], source.start)
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.headings)
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> str | None:
         if role == DISPLAY:
             return compact(self.shown(index.row(), index.column()))
@@ -201,6 +209,7 @@ class _Model(QAbstractTableModel):
             return rich(self.shown(index.row(), index.column()))
         return None
 
+    @override
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = DISPLAY
     ) -> str | None:
@@ -213,6 +222,7 @@ class _Model(QAbstractTableModel):
             return rich(heading.help)
         return heading.title if role == DISPLAY else compact(heading.title)
 
+    @override
     def sort(self, column: int, order: Qt.SortOrder = _UP) -> None:
         self.beginResetModel()
         self.sorting = column, order
@@ -253,6 +263,7 @@ class _Header(cells.FlatHeader):
         super().__init__(HORIZONTAL, parent)
         self._model = model
 
+    @override
     def alignment(self, section: int) -> float:
         return cells.LEFT if self._model.headings[section].style == "text" else cells.RIGHT
 
@@ -262,6 +273,7 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
 
+    @override
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, place, scheme, rect = self._model, index.column(), theme.colours(), option.rect
         if option.state & _SELECTED:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pkgutil import resolve_name
+from typing import override
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
@@ -9,11 +10,11 @@ from PySide6.QtWidgets import QSizePolicy
 from misheard.core.results import ResultTable
 from misheard.core.table import Table
 from misheard.gui.widgets.controls import row
-from misheard.gui.widgets.frame import ResultFrame, T
+from misheard.gui.widgets.frame import ResultFrame
 from misheard.gui.widgets.result_grid import NOTHING, ResultGrid
 
 
-class TableFrame(ResultFrame[T]):
+class TableFrame[T](ResultFrame[T]):
     """The writers load only when they are first used."""
 
     @property
@@ -23,9 +24,11 @@ class TableFrame(ResultFrame[T]):
     def copied(self) -> ResultTable | Table:
         return self.table
 
+    @override
     def copy(self) -> None:
         resolve_name("misheard.gui.exporting:copy_table")(self, self.copied())
 
+    @override
     def export(self) -> None:
         resolve_name("misheard.gui.exporting:export_tables")(self, [self.table])
 
@@ -42,6 +45,7 @@ class ResultView(TableFrame[ResultTable]):
         self.setFocusProxy(self.view)
 
     @property
+    @override
     def table(self) -> ResultTable:
         """The table in the order shown."""
         return self.view.sorted_table()
@@ -53,17 +57,21 @@ class ResultView(TableFrame[ResultTable]):
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.model().modelReset.connect(self.view.updateGeometry)
 
+    @override
     def present(self, result: ResultTable) -> bool:
         self.view.show_table(result)
         self.show_notes([*result.notes, *self._key] if result.rows else [])
         return bool(result.rows)
 
+    @override
     def explain(self, message: str) -> None:
         self.view.show_table(replace(NOTHING, notes=[message]))
 
+    @override
     def fade(self) -> None:
         self.view.fade()
 
+    @override
     def copied(self) -> ResultTable:
         """The selected rows if there are several, otherwise the whole table."""
         table, chosen = self.table, self.view.chosen_rows()

@@ -1,5 +1,7 @@
 """A table of tests, with a sentence for a paper: that of the chosen row."""
 
+from typing import override
+
 from misheard.core.results import ResultTable
 from misheard.core.text import compact, html
 from misheard.gui.exporting import copy_text
@@ -21,11 +23,13 @@ class SentenceView(ResultView):
     def sentence_in(self, table: ResultTable, place: int) -> str:
         return "".join(table.row_help[place : place + 1])
 
+    @override
     def present(self, result: ResultTable) -> bool:
         has_rows = super().present(result)
         self._show_sentence()
         return has_rows
 
+    @override
     def fade(self) -> None:
         super().fade()
         self.sentence.show_text("")

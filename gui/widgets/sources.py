@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -13,10 +12,8 @@ from misheard.core.progress import CancelledError
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.files import ask_open_paths
 
-T = TypeVar("T")
 
-
-def opened(parent: QWidget, title: str, read: Callable[[Path], T]) -> T:
+def opened[T](parent: QWidget, title: str, read: Callable[[Path], T]) -> T:
     """What `read` makes of the file that the user chooses. Raises CancelledError on Cancel."""
     paths = ask_open_paths(parent, title, "All files (*)", many=False)
     if not paths:

@@ -20,7 +20,7 @@ _MOST_PLACEMENTS = 20
 _MOST_LINES = 100
 
 # For each row, the column of each of its numbers.
-Placement = list[list[int]]
+type Placement = list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Doubt:
     rows: tuple[int, ...]
     columns: tuple[int, ...]
 
-    def slid(self, row: int, column: int, step: int) -> "Doubt":
+    def slid(self, row: int, column: int, step: int) -> Doubt:
         """The cell one place left (-1) or right (1), pushing its neighbours. Order is kept."""
         if row not in self.rows or column not in self.columns or not self.sheet.rows[row][column]:
             return self

@@ -36,7 +36,7 @@ class Part:
         gutters = _least_gutter(self.table) * len(self.widths)
         return PAGE_POINTS / self.points - sum(self.widths) - gutters
 
-    def widened(self, wanted: Sequence[float]) -> "Part":
+    def widened(self, wanted: Sequence[float]) -> Part:
         """With the spare room shared among the columns that would otherwise wrap."""
         lacking = [max(want - have, 0.0) for have, want in zip(self.widths, wanted, strict=True)]
         share = min(self.room / sum(lacking), 1.0) if any(lacking) else 0.0

@@ -16,7 +16,7 @@ from misheard.core.results import ResultTable
 from misheard.core.table import COLUMNS, ROWS, Table
 from misheard.core.text import unused_name
 
-AnyTable = ResultTable | ConfusionMatrix | CostMatrix | FeatureSet
+type AnyTable = ResultTable | ConfusionMatrix | CostMatrix | FeatureSet
 
 _MEASURES_BENEATH = ("n", "error_rate", "d_s", "d_r", "transmitted")
 _MOST_DECIMALS = 4
@@ -62,7 +62,7 @@ class Paragraph:
     hanging: bool = False
 
 
-Block = Heading | Paragraph | Printed | Picture
+type Block = Heading | Paragraph | Printed | Picture
 
 
 def printed(table: ResultTable | Table) -> Printed:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -20,9 +20,6 @@ from misheard.core.numbers import parse_cell
 from misheard.core.study import Item, Study
 from misheard.core.table import COLUMNS, NEW, ROWS, Table
 from misheard.core.text import listing
-
-T = TypeVar("T")
-TableT = TypeVar("TableT", bound=Table)
 
 # How far a number may move by being kept to a spreadsheet's 15 digits.
 _ROUNDING = 1e-14
@@ -43,7 +40,7 @@ class _Block:
     def beside(self, row: int, start: int) -> list[str]:
         return [text for text in self.grid[row][start:] if text]
 
-    def read(self, row: int, column: int, parse: Callable[[str], T]) -> T:
+    def read[T](self, row: int, column: int, parse: Callable[[str], T]) -> T:
         text = self.grid[row][column]
         if isinstance(text, Unusable):
             raise MisheardError(f"Cell {cell_name(row, column)} {text.why}.")
@@ -108,7 +105,7 @@ def _edited(old: Table, block: _Block) -> Table:
     return _with_visible_cells(named, block, header, below, len(block.grid[header]), named.parse)
 
 
-def _with_visible_cells(
+def _with_visible_cells[TableT: Table](
     old: TableT,
     block: _Block,
     header: int,

@@ -64,7 +64,7 @@ def unpack(chunks: Iterable[str]) -> Study:
     unpacker = zlib.decompressobj()
     try:
         content = unpacker.decompress(base64.b64decode("".join(chunks)), limits.FILE_BYTES.most + 1)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         content = b""
     limits.FILE_BYTES.check(len(content))
     if not unpacker.eof:

@@ -77,7 +77,7 @@ class Book:
             settings = {"font": Font(name=_FONT, size=11), "border": Border(), **look}
             self._workbook.add_named_style(NamedStyle(name, **settings))
 
-    def sheet(self, name: str, widths: Sequence[float], frozen: str | None = None) -> "Sheet":
+    def sheet(self, name: str, widths: Sequence[float], frozen: str | None = None) -> Sheet:
         """A new sheet, under a name that Excel accepts. Widths are in characters."""
         worksheet = self._workbook.create_sheet(self._free_name(name))
         for column, width in enumerate(widths, start=1):

@@ -154,7 +154,7 @@ def _add_matrix(sheet: Sheet, matrix: ConfusionMatrix) -> None:
     beside = [*map(or_none, matrix.printed_totals(ROWS).tolist()), None]
     for row, label in enumerate([*matrix.stimuli, total]):
         progress.report()
-        cells = map(cell, numbers[row].tolist(), styles[row])
+        cells = map(cell, numbers[row].tolist(), styles[row], strict=True)
         sheet.add([sheet.cell(label, "Label"), *cells, beside[row]])
     if matrix.printed_column_totals is not None:
         beneath = map(or_none, matrix.printed_column_totals.tolist())
@@ -182,7 +182,7 @@ def _results_sheet(book: Book, name: str, table: ResultTable) -> Sheet:
     )
     for row in table.rows:
         progress.report()
-        sheet.add(map(partial(_result_cell, sheet), row, table.columns))
+        sheet.add(map(partial(_result_cell, sheet), row, table.columns, strict=True))
     sheet.add()
     for note in table.notes:
         sheet.add_texts([note], "Remark")

@@ -16,16 +16,16 @@ if TYPE_CHECKING:
     from misheard.gui.window import Window
 
 
-def import_files(window: "Window", paths: Sequence[Path]) -> None:
+def import_files(window: Window, paths: Sequence[Path]) -> None:
     _show(window, wait_for(window, "Opening…", lambda: open_entries(files_in(paths))))
 
 
-def import_folder(window: "Window") -> None:
+def import_folder(window: Window) -> None:
     if folder := ask_folder(window, "Import a folder"):
         import_files(window, [folder])
 
 
-def paste_table(window: "Window") -> None:
+def paste_table(window: Window) -> None:
     copied = QGuiApplication.clipboard().mimeData()
     text, html, urls = (copied.text(), copied.html(), copied.urls()) if copied else ("", "", [])
     if files := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
@@ -34,7 +34,7 @@ def paste_table(window: "Window") -> None:
         _show(window, [Entry(wait_for(window, "Reading…", lambda: pasted_source(text, html)))])
 
 
-def _show(window: "Window", entries: list[Entry]) -> None:
+def _show(window: Window, entries: list[Entry]) -> None:
     # With no cells to look at, the message is all there is to show.
     if len(entries) == 1 and entries[0].error:
         raise entries[0].error

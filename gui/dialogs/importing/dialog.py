@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import override
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -95,6 +96,7 @@ class ImportDialog(QDialog):
         self._connect()
         self.runner.start(lambda: preview(entries, ReadOptions()), self._begin, self.notice.say)
 
+    @override
     def accept(self) -> None:
         imported = self.results.study
         if not self.import_button.isEnabled():
@@ -117,6 +119,7 @@ class ImportDialog(QDialog):
             )
         super().accept()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # A quick typist's Enter comes while the last setting is still being applied.
         self._has_entered = self.runner.busy and event.key() in (
@@ -125,6 +128,7 @@ class ImportDialog(QDialog):
         )
         super().keyPressEvent(event)
 
+    @override
     def done(self, result: int) -> None:
         self.runner.cancel()
         super().done(result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, override
 
 from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent
@@ -61,12 +61,15 @@ class _Model(QAbstractTableModel):
         self._fonts["label"].setBold(True)
         self._fonts["total"].setItalic(True)
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.grid)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.grid[0]) if self.grid else 0
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         row, column = index.row(), index.column()
         if role in (DISPLAY, TOOLTIP):
@@ -84,6 +87,7 @@ class _Model(QAbstractTableModel):
         fills = {"count": scheme.correct, "label": scheme.correct, "doubtful": scheme.warning_fill}
         return cells.colour(fills[part]) if part in fills else None
 
+    @override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role != DISPLAY:
             return None
@@ -94,6 +98,7 @@ class _Model(QAbstractTableModel):
 
 
 class _Header(FlatHeader):
+    @override
     def alignment(self, section: int) -> float:
         return cells.CENTRE
 
@@ -158,6 +163,7 @@ class RawCells(QTableView):
             place = moved.columns[moved.columns.index(index.column()) + step]
             self.setCurrentIndex(self._model.index(index.row(), place))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _STEPS.get(Qt.Key(event.key()))
         is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -166,6 +172,7 @@ class RawCells(QTableView):
         else:
             super().keyPressEvent(event)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._model.marks.doubt and event.buttons():
             self._drag_to(event.position().toPoint())

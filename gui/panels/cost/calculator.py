@@ -1,5 +1,7 @@
 """The decision calculator: posteriors in, each answer's risk out."""
 
+from typing import override
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
@@ -21,6 +23,7 @@ _HINT = (
 
 
 class _Labels(FlatHeader):
+    @override
     def is_label(self, section: int) -> bool:
         return True
 

@@ -18,7 +18,7 @@ from misheard.gui.document import Document
 from misheard.gui.widgets.acts import Act, window_of
 from misheard.gui.widgets.sources import opened, pasted
 
-Made = tuple[CostMatrix, list[str]]
+type Made = tuple[CostMatrix, list[str]]
 
 UNIFORM = "Every error costs 1"
 OPEN = "Open a table of costs…"

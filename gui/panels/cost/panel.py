@@ -1,6 +1,7 @@
 """The grid of costs beside where the cost comes from, over the figures."""
 
 from functools import partial
+from typing import override
 
 from misheard.core.arrays import Bools
 from misheard.core.cost_matrix import CostMatrix
@@ -72,6 +73,7 @@ class CostPanel(Panel):
             grid.picked.connect(partial(self._follow, grid))
         self.chart.canvas.picked.connect(self.counts.select)
 
+    @override
     def refresh(self) -> None:
         matrix = self.shown_matrix()
         if not self.bar.follow():

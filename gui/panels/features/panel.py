@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QTabBar
 
@@ -59,6 +60,7 @@ class FeaturesPanel(Panel):
             control.chosen.connect(self.invalidate)
         self.views.currentChanged.connect(self._turn)
 
+    @override
     def refresh(self) -> None:
         self.require_matrix()
         self.scope.follow_document()

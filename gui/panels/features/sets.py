@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, override
 
 from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
@@ -49,6 +49,7 @@ class SetEditor(TableGrid):
             )
         self.show_table(self.bar.item)
 
+    @override
     def change(self, step: str, edit: Callable[[Any], AnyTable]) -> bool:
         """The first edit of a built-in set makes it a set of the study's own."""
         if not self.bar.is_built_in:

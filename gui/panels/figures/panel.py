@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -81,6 +82,7 @@ class FiguresPanel(Panel):
     def figure(self) -> Figure:
         return self.bar.item
 
+    @override
     def refresh(self) -> None:
         if not self.bar.follow(usual=lambda: self.document.study.figures[-1].name):
             raise self._need()

@@ -1,6 +1,7 @@
 """The table in which each matrix's factors are edited."""
 
 from collections.abc import Mapping
+from typing import override
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -130,6 +131,7 @@ class FactorGrid(QTableView):
         else:
             self._write({(index.row(), index.column()): text})
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # The view would take this shortcut from the Edit menu, and copy one cell only.
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -213,22 +215,28 @@ class _Model(QAbstractTableModel):
     def level(self, row: int, column: int) -> str:
         return self.study.matrices[row].factors.get(self.columns[column], "")
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.study)
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
+    @override
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
+    @override
     def data(self, index: Index, role: int = DISPLAY) -> str | None:
         return self.level(index.row(), index.column()) if role in (DISPLAY, EDIT) else None
 
+    @override
     def setData(self, index: Index, value: str, role: int = EDIT) -> bool:
         self._grid.enter(index, value)
         return True
 
+    @override
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = DISPLAY
     ) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -75,6 +76,7 @@ class StudyPanel(Panel):
             lambda key: choose(document, "Choose a stimulus", stimulus=key)
         )
 
+    @override
     def refresh(self) -> None:
         if not self.document.study.matrices:
             raise self.matrix_needed(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from typing import cast
+from typing import cast, override
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -48,7 +48,7 @@ _RESULTS_KEPT = 8
 _MATRICES_OFFERED = 25
 
 # Everything that a result depends on.
-Inputs = tuple[Training, CostMatrix | None]
+type Inputs = tuple[Training, CostMatrix | None]
 
 
 class TrainingPanel(Panel):
@@ -106,6 +106,7 @@ class TrainingPanel(Panel):
         self.models.view.row_chosen.connect(self._choose_model)
         self.confusions.multiplier.applied.connect(self._raise_cost)
 
+    @override
     def refresh(self) -> None:
         if not self.bar.follow():
             self.runner.cancel()

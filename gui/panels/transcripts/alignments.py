@@ -1,6 +1,7 @@
 """Alignments: what was said over what was heard, with each error marked."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import override
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontMetrics, QResizeEvent
@@ -12,7 +13,7 @@ from misheard.core.text import html
 from misheard.gui import theme
 from misheard.gui.fonts import label_font
 
-Position = tuple[str, str, str]
+type Position = tuple[str, str, str]
 
 # Utterances are added, from the chosen one on, until there are this many words.
 _WORDS_SHOWN = 300
@@ -38,11 +39,13 @@ class AlignmentView(QTextBrowser):
                 break
         self._draw()
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._draw()
 
+    @override
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:

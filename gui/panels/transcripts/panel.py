@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, override
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
@@ -106,6 +106,7 @@ class TranscriptsPanel(Panel):
         self.skipped.editingFinished.connect(guarded(self, self._set_skipped))
         self.ignore_case.clicked.connect(guarded(self, self._set_case))
 
+    @override
     def refresh(self) -> None:
         if not self.bar.follow():
             raise NeedsError(_INTRODUCTION, {"Score transcripts…": self.new})

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -72,10 +73,12 @@ class TextsDialog(ChangeDialog):
             side.textChanged.connect(self.refresh)
         self.refresh()
 
+    @override
     def preview(self) -> str:
         said, heard = (sum(map(bool, side.transcript().utterances)) for side in self.sides)
         return f"{counted(said, 'utterance')} said, {heard:,} recognised." if said and heard else ""
 
+    @override
     def change(self) -> Callable[[Study], Study]:
         reference, hypothesis = (side.transcript() for side in self.sides)
         scoring = replace(self._scoring, reference=reference, hypothesis=hypothesis)
