@@ -9,6 +9,7 @@ from misheard.core.arrays import Bools, Floats, Indices, ratio
 _TINY = np.finfo(np.float64).tiny
 # Rounding leaves this much of an entropy that is really zero.
 _NO_BITS = 1e-12
+_MANY_MATRICES = 100
 
 
 def sum_x_log_x(weights: Floats) -> Floats:
@@ -56,7 +57,12 @@ class Stack:
 
     @cached_property
     def error_cells(self) -> Floats:
-        """All cells in one axis, with the correct ones zero."""
+        """The counts of the wrong cells in one axis, among any number of zeros."""
+        if self.cells.size >= _MANY_MATRICES * self.correct.size:
+            # Most confusions never occur, and their logarithms would take most of the time.
+            seen = self._flat.reshape(-1, self.correct.size).any(axis=0) & ~self.correct.ravel()
+            if 0 < seen.mean() < 0.5:
+                return self._flat.compress(seen, axis=-1)
         cells = self._flat.copy()
         cells[..., self._correct_places] = 0
         return cells

@@ -81,6 +81,9 @@ def measure(matrices: ConfusionMatrix | Iterable[ConfusionMatrix]) -> Measures |
 
 
 def _measure_alike(matrices: list[ConfusionMatrix]) -> list[Measures]:
+    if len(matrices) == 1:
+        # It may be huge, and stacking would copy it.
+        return [measure(matrices[0])]
     stack = Stack(np.array([matrix.counts for matrix in matrices]), matrices[0].correct)
     values = np.array([of(stack) for of in _AT_ONCE.values()]).T
     rows = values.tolist()

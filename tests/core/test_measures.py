@@ -40,6 +40,16 @@ def test_many_matrices_of_mixed_shapes_keep_their_order():
     assert [result.d_s for result in results] == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("file", EXPECTED["matrices"])
+def test_a_long_stack_that_skips_unused_cells_gives_the_published_figures(file):
+    matrix = published(file)
+    faultless = matrix.counts * matrix.correct
+    stack = Stack(np.array([faultless] * 199 + [matrix.counts]), matrix.correct)
+    for id, value in EXPECTED["matrices"][file]["exact"].items():
+        assert MEASURES[id].compute(stack)[-1] == pytest.approx(value, abs=1e-9), id
+    assert stack.error_rate[0] == 0
+
+
 def test_a_stack_may_have_any_leading_shape():
     huang = published("huang-1991-isolated")
     stack = Stack(np.tile(huang.counts, (2, 3, 1, 1)), huang.correct)
