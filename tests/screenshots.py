@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -36,7 +37,10 @@ def main():
         window.show_panel(panel).setFocus()
         QTest.qWait(100)
         while any(runner.busy for runner in window.findChildren(jobs.Runner)):
-            QTest.qWait(50)
+            # qWait keeps the interpreter's lock, which would starve the background work.
+            time.sleep(0.05)
+            QApplication.processEvents()
+        QTest.qWait(100)
         window.grab().save(str(folder / f"{name}.png"))
     window.close()
 
