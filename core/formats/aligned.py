@@ -19,12 +19,13 @@ _MOST_LINES = 20_000
 _LONGEST_LINE = 100_000
 _WORD = re.compile(
     r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)"
-    r"|(?:row|column) totals?)(?!\S)"
+    r"|(?:row|column) totals?|\(n ?= ?[\d,]+\))(?!\S)"
     r"|\d[\d.,]*(?: ?%)? \((?:n ?= ?)?[\d.,]+ ?%?\)|\d[\d.,]* %(?! ?[a-zA-Z])"
     r'|"[^"\s][^"]{0,40}(?<!\s)"(?!\S)|(?:\S|(?<=\d)[\u2009\u202f](?=\d{3}))+'
 )
 # A header of labels with a space in them, such as Tone 1 and Tone 2.
 _SERIES = re.compile(r"\b([^\W\d]{2,20}) \d+ +\1 \d+\b")
+_BAR = re.compile(r"(?<!\S)\|(?!\S)|[│┃║]")
 _CAPTION = re.compile(r"\s*(#|(table|tab\.|figure|fig\.|exp\.|experiment|page|notes?[:.]) )", re.I)
 
 
@@ -47,7 +48,7 @@ def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     texts = [text.expandtabs() for text in open_text().read().splitlines()]
     if max(map(len, texts), default=0) > _LONGEST_LINE:
         limits.LABELS.check(max(len(text.split()) for text in texts))
-    texts = _reflowed(["" if RULE.fullmatch(text) else text for text in texts])
+    texts = _reflowed(_without_rules(texts))
     series = _SERIES.search("\n".join(texts))
     word = re.compile(rf"{series[1]} \d+(?!\S)|{_WORD.pattern}") if series else _WORD
     lines = [_words(text, word) for text in progress.tracked(texts)]
@@ -58,6 +59,15 @@ def aligned_sheet(open_text: Callable[[], TextIO], length: int) -> Sheet:
     for header, rows in _blocks(texts, lines):
         loose |= _lay_out(grid, lines, header, rows)
     return Sheet.of(grid, loose=frozenset(loose))
+
+
+def _without_rules(texts: list[str]) -> list[str]:
+    """Statistics programs rule their tables. A bar in only a few lines is a label: a click."""
+    texts = ["" if RULE.fullmatch(text) else text for text in texts]
+    barred = sum(bool(_BAR.search(text)) for text in texts)
+    if barred > max(2, sum(bool(text.strip()) for text in texts) / 2):
+        return [_BAR.sub(" ", text) for text in texts]
+    return texts
 
 
 def _words(text: str, word: re.Pattern[str]) -> list[_Word]:

@@ -19,7 +19,8 @@ _STRETCH = 30_000
 _QUOTED = re.compile(r'"[^"]*"')
 _PLAIN_WORD = re.compile(r"[^\s;|,]*")
 # The lines that Markdown, R and recognisers draw between rows.
-RULE = re.compile(r"[\s|+:]*[-=_─]{3}[-=_─\s|+:]*")
+RULE = re.compile(r"[\s|+:│-╏║-╿]*[-=_─━═]{3}[-=_\s|+:─-╿]*")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,3}|`)([^*_`\s](?:.*[^*_`\s])?)\1")
 
 # jsPsych keeps whole web pages in a cell.
 csv.field_size_limit(limits.FILE_BYTES.most)
@@ -62,7 +63,7 @@ def text_sheet(open_text: Callable[[], TextIO], start: str, lines: int) -> Sheet
     if separator != "|" and _reads(quoted(open_text())):
         return Sheet("", checked, length=lines, stretches=stretches)
     # The quotation marks belong to the labels: X-SAMPA marks stress with one.
-    return Sheet("", literal, unquoted, lines)
+    return Sheet("", literal, _markdown_cell if separator == "|" else unquoted, lines)
 
 
 def _reads(rows: Iterator[list[str]]) -> bool:
@@ -76,6 +77,11 @@ def _reads(rows: Iterator[list[str]]) -> bool:
 def unquoted(cell: str) -> str:
     text = cell.strip()
     return text[1:-1] if _QUOTED.fullmatch(text) else text
+
+
+def _markdown_cell(cell: str) -> str:
+    match = _EMPHASIS.fullmatch(text := unquoted(cell))
+    return match[2] if match else text
 
 
 def _separator(start: str) -> str:

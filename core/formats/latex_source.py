@@ -27,7 +27,7 @@ _LAYOUT = re.compile(
     rf"\\(?:multicolumn|multirow\*?{_OPTION}){_GROUP}(?:{_GROUP}|\*)"
     rf"|\\(?:c?midrule(?:\([lr]*\))?(?=\{{\d)|cline|hhline|cellcolor|rowcolor|textcolor|color|label"
     rf"|rotatebox|[hv]space\*?|[hv]?phantom|footnote|tnote|caption\*?|begin|end){_OPTION}{_GROUP}"
-    rf"|\\(?:(?:top|mid|bottom)rule|addlinespace){_OPTION}"
+    rf"|\\(?:(?:top|mid|bottom)rule|addlinespace|footnotemark){_OPTION}"
 )
 _STYLES = re.compile(
     r"\\(?:text(?:bf|it|rm|sf|tt|sc|sl|normal|up)?|math(?:bf|it|rm|sf)|emph|underline|bm|boldsymbol"

@@ -73,6 +73,7 @@ BOOKKEEPING = Words(
     r"|trial( ?(n|nr|no|number|index|type|id))?|time elapsed|timestamp|goodness|event index"
 )
 
+_SIZE = re.compile(r"\([nN] ?= ?(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})\)$")
 REMARK = re.compile(r"(notes?|sources?|remarks?) ?[:.]|[#*†‡] ", re.IGNORECASE)
 
 Side = Literal["stimulus", "response"]
@@ -92,10 +93,18 @@ def axis_words(heading: str) -> tuple[Side, ...]:
     return tuple(dict.fromkeys(sides))
 
 
+def label_and_size(cell: str) -> tuple[str, int | None]:
+    """A label such as `p (n = 50)` also gives its number of trials."""
+    match = _SIZE.search(cell)
+    if match is None or not (label := cell[: match.start()].rstrip()):
+        return cell, None
+    return label, int(match[1].replace(",", ""))
+
+
 @lru_cache(maxsize=10_000)
 def label_key(cell: str) -> str:
     """Equal for any two cells that might name one category. Only for telling labels from data."""
-    return look_alike_key(clean_label(cell)).casefold()
+    return look_alike_key(clean_label(label_and_size(cell)[0])).casefold()
 
 
 def label_keys(cells: Iterable[str]) -> set[str]:

@@ -83,6 +83,16 @@ SAME_TABLE = {
     "two numbers": "\tp\tt\tk\np\t50 (88%)\t7 (12%)\t–\nt\t7% (4)\t41 (72)\t12 (21%)\nk\t\t9\t33",
     "Markdown": "| | p | t | k |\n|---|--:|--:|--:|\n| p | **50** | 7 | 0 |\n| t | 4 | 41 | 12 |\n"
     "| k | 0 | 9 | 33 |\n",
+    "Markdown, labels in bold": "| | **p** | *t* | `k` |\n|---|--:|--:|--:|\n"
+    "| **p** | __50__ | 7 | 0 |\n| ***t*** | 4 | 41 | 12 |\n| _k_ | 0 | 9 | 33 |\n",
+    "Stata": "         |   response\nstimulus |  p   t   k | Total\n---------+------------+------\n"
+    "       p | 50   7   0 |    57\n       t |  4  41  12 |    57\n       k |  0   9  33 |    42\n"
+    "---------+------------+------\n   Total | 54  57  45 |   156\n",
+    "drawn boxes": "╒═══╤════╤════╤════╕\n│   │  p │  t │  k │\n╞═══╪════╪════╪════╡\n"
+    "│ p │ 50 │  7 │    │\n├───┼────┼────┼────┤\n│ t │  4 │ 41 │ 12 │\n"
+    "│ k │    │  9 │ 33 │\n└───┴────┴────┴────┘\n",
+    "n in the labels": ",p,t,k\n/p/ (n=57),50,7,0\n/t/ (n=57),4,41,12\n/k/ (N = 42),0,9,33\n",
+    "PDF, n in the labels": "p t k\np (n = 57) 50 7 0\nt (n = 57) 4 41 12\nk (n = 42) 0 9 33\n",
     "Excel's hint": "sep=;\n" + PLAIN.replace(",", ";"),
     "metadata": "Listener,12\nDate,2024-03-01\n\n" + PLAIN,
     "PDF": "Table 3\nConfusions of 12 listeners\nResponse\nStimulus p t k Total % correct\n"
@@ -98,7 +108,8 @@ SAME_TABLE = {
     "LaTeX": r"""\begin{table}\caption{Stops (\% of nothing)}\begin{tabular}{@{}l*{3}{r}@{}}\toprule
         & \multicolumn{3}{c}{Response} \\ \cmidrule(lr){2-4}
         & \textipa{/p/} & t & k \\ \midrule % a comment & more
-        p & \textbf{50} & 7$^{a}$ & -- \\ t & 4 & \cellcolor{gray!20}41 & 12 \\[2pt]
+        p & \textbf{50} & 7$^{a}$ & -- \\
+        t & 4\footnotemark[1] & \cellcolor{gray!20}41 & 12 \\[2pt]
         k & & $9$ & {\bf 33} \\ \bottomrule \end{tabular}\end{table}""",
     "HTML": "<table><caption>Stops</caption><tr><td rowspan=2 colspan=2><th colspan=3>Response"
     "<tr><th>p<th>t<th>k<tr><th rowspan=3>Stimulus<th>p<td><b>50</b><sup>1</sup><td>7<td>&nbsp;"
@@ -113,6 +124,20 @@ def test_the_same_table(saved, text):
     assert matrix.responses == matrix.stimuli
     assert not matrix.is_shares
     assert pasted(text).study[0].counts.tolist() == COUNTS
+
+
+def test_an_n_in_the_labels_tells_percentages_from_counts(saved):
+    text = ",p,t\np (n=50),80,20\nt (n=25),12,88\n"
+    (matrix,) = saved(text)
+    assert matrix.is_shares
+    assert "enter 50,25" in matrix.notes[0]
+    assert saved(text, trials_per_row="50,25")[0].counts.tolist() == [[40, 10], [3, 22]]
+    assert not saved(",p,t\np (n=100),80,20\nt (n=100),12,88\n")[0].is_shares
+
+
+def test_a_bar_among_the_labels_is_a_click(saved):
+    (matrix,) = saved("   p   |   k\np 50   7   0\n|  4  41  12\nk  0   9  33\n")
+    assert (matrix.counts.tolist(), matrix.stimuli) == (COUNTS, ("p", "|", "k"))
 
 
 NUMBERED = {

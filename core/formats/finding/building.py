@@ -17,6 +17,7 @@ from misheard.core.formats.finding.values import Values, extras_note, read_value
 from misheard.core.formats.options import ReadOptions
 from misheard.core.formats.sheet import Area, Grid, Sheet, Unusable, cell_name
 from misheard.core.formats.tidy import unguarded
+from misheard.core.formats.vocabulary import label_and_size
 from misheard.core.labels import clean_label
 from misheard.core.matrix import ConfusionMatrix, Holds
 from misheard.core.numbers import ZERO_MARKS, cell_text
@@ -74,6 +75,8 @@ class _Builder:
         is_marked = any(values.printed[text].is_percent for text in texts)
         is_marked |= "%" in [self.layout.headings.get(c) for c in self.layout.text_columns]
         is_marked |= across.sizes is not None and bool(printed[:, across.sizes].max() > 0)
+        is_marked |= self._has_other_sizes([self.rows[row] for row in rows], counts)
+        is_marked |= self._has_other_sizes([self.columns[column] for column in columns], counts.T)
         matrix = ConfusionMatrix(
             counts,
             stimuli,
@@ -153,11 +156,25 @@ class _Builder:
             name = f"“{labels[side.total]}”" if labels[side.total] else "A line at the edge"
             self.notes.append(f"{name} holds the sums of the others, so it was read as totals.")
         if side.sizes is not None and np.isfinite(sizes := numbers[:, side.sizes]).all():
-            given = ",".join(map(cell_text, sizes if np.ptp(sizes) else sizes[:1]))
-            self.notes.append(
-                f"“{labels[side.sizes]}” was left out. If it gives the trials per row, enter "
-                f"{given} for them."
-            )
+            self._note_sizes(f"“{labels[side.sizes]}”", sizes)
+
+    def _has_other_sizes(self, labels: list[str], counts: Floats) -> bool:
+        """Whether labels such as `p (n = 50)` show that their lines hold shares of so many."""
+        sizes = np.array([label_and_size(label)[1] for label in labels], dtype=np.float64)
+        given = ~np.isnan(sizes)
+        if np.array_equal(counts.sum(axis=1)[given], sizes[given]):
+            return False
+        if given.all():
+            self._note_sizes("The n in each label", sizes)
+        else:
+            self.notes.append("The n in some labels was left out. It is not their lines' total.")
+        return _sum_to_whole(counts, 0.97) and not np.allclose(sizes[given], 100)
+
+    def _note_sizes(self, what: str, sizes: Floats) -> None:
+        given = ",".join(map(cell_text, sizes if np.ptp(sizes) else sizes[:1]))
+        self.notes.append(
+            f"{what} was left out. If it gives the trials per row, enter {given} for them."
+        )
 
     def _note_left_out(self, labels: list[str]) -> None:
         if labels:
@@ -180,7 +197,7 @@ def _checked_labels(cells: dict[str, str], line: str) -> tuple[str, ...]:
     for place, text in cells.items():
         if isinstance(text, Unusable):
             raise MisheardError(f"The label in cell {place}, “{text}”, {text.why}.")
-        label = clean_label(unguarded(text))
+        label = clean_label(label_and_size(unguarded(text))[0])
         if not label:
             raise MisheardError(
                 f"Cell {place} is empty, so its {line} has no label. Give it one, or leave the "
