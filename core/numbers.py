@@ -26,7 +26,8 @@ _PRINTED = re.compile(
     r"(?:\*\*|[(\[])?"
     rf"(?P<digits>[+\-−]?(?:\d{{1,3}}(?:(?:{_GROUPING}|[.,])\d{{3}})+|\d+|(?=[.,]\d))"
     r"(?:[.,]\d*)?(?:[eE][+-]?\d+)?)(?P<percent>\s?%)?[)\]]?"
-    r"\s?(?P<mark>[*†‡§ᵃᵇᶜᵈ¹²³]*)(?:\s?\((?:n ?= ?)?(?P<aside>[\d.,]+\s?%?)\))?",
+    r"\s?(?P<mark>±\s?[\d.,]+\s?%?|[*†‡§ᵃᵇᶜᵈ¹²³]*)"
+    r"(?:\s?\((?:n ?= ?)?(?P<aside>[\d.,]+\s?%?)\))?",
     re.ASCII,
 )
 
@@ -58,12 +59,12 @@ class Printed(NamedTuple):
 
     digits: str
     is_percent: bool
-    # What stood beside it and is not read: a footnote mark, or a second number in brackets.
+    # What stood beside it and is not read: a footnote mark, or a second number.
     extra: str
 
 
 def printed_number(text: str) -> Printed | None:
-    """The number in `1 234`, `82,5%`, `12*`, `(12)` or `12 (4%)`. Of two, the count is taken."""
+    """The number in `1 234`, `82,5%`, `12*`, `(12)`, `12 ± 3` or `12 (4%)`."""
     match = _PRINTED.fullmatch(text.translate(_FULL_WIDTH)) if len(text) < 60 else None
     if match is None:
         return None
@@ -72,6 +73,7 @@ def printed_number(text: str) -> Printed | None:
         match["percent"],
         match["aside"],
     )
+    # Of a percentage and a count, the count is taken.
     if percent and aside and aside.isdecimal():
         return Printed(aside, False, f"{digits}%")
     return Printed(digits, bool(percent), aside or match["mark"])

@@ -12,6 +12,11 @@ from misheard.core.matrix import ConfusionMatrix
 from misheard.core.numbers import parse_cell, show
 from misheard.core.text import counted, listing
 
+PERHAPS_SHARES = (
+    "The rows add up to about 100, and were read as counts. If they are percentages, give the "
+    "trials per row (--trials-per-row), or intervals and tests will be wrong."
+)
+
 # Absorbs binary rounding, in trials.
 _SLACK = 1e-6
 _MOST_DECIMALS = 6
@@ -73,7 +78,7 @@ def recover_counts(
         holds="counts",
         printed_row_totals=None,
         printed_column_totals=None,
-        notes=(*matrix.notes, origin, *cautions),
+        notes=(*(note for note in matrix.notes if note != PERHAPS_SHARES), origin, *cautions),
     )
     return Recovery(recovered, misfits, cautions)
 

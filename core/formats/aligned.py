@@ -20,6 +20,7 @@ _LONGEST_LINE = 100_000
 _WORD = re.compile(
     r"(?i:(?:%|percent|prop\.?) (?:correct|errors?)|no (?:response|answer)"
     r"|(?:row|column) totals?|\(n ?= ?[\d,]+\))(?!\S)"
+    r"|\d[\d.,]*(?: ?%)? ?± ?[\d.,]+%?"
     r"|\d[\d.,]*(?: ?%)? \((?:n ?= ?)?[\d.,]+ ?%?\)|\d[\d.,]* %(?! ?[a-zA-Z])"
     r'|"[^"\s][^"]{0,40}(?<!\s)"(?!\S)|(?:\S|(?<=\d)[\u2009\u202f](?=\d{3}))+'
 )

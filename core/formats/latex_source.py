@@ -42,7 +42,7 @@ _ESCAPES = {"textbackslash": "\\", "backslash": "\\", "textasciitilde": "~", "te
 _SYMBOLS = {
     "textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"', "cdot": "·",
     "Sigma": "Σ", "sum": "Σ", "rightarrow": "→", "downarrow": "↓", "dag": "†", "dagger": "†",
-    "textendash": "–", "textemdash": "—", "theta": "θ", "beta": "β", "chi": "χ",
+    "textendash": "–", "textemdash": "—", "theta": "θ", "beta": "β", "chi": "χ", "pm": "±",
     "ae": "æ", "oe": "œ", "o": "ø", "aa": "å", "dh": "ð", "ng": "ŋ", "texttheta": "θ",
     "textschwa": "ə", "textepsilon": "ɛ", "textopeno": "ɔ", "textturnv": "ʌ", "textsci": "ɪ",
     "textupsilon": "ʊ", "textscripta": "ɑ", "textturnscripta": "ɒ", "textturna": "ɐ",

@@ -93,6 +93,7 @@ SAME_TABLE = {
     "│ k │    │  9 │ 33 │\n└───┴────┴────┴────┘\n",
     "n in the labels": ",p,t,k\n/p/ (n=57),50,7,0\n/t/ (n=57),4,41,12\n/k/ (N = 42),0,9,33\n",
     "PDF, n in the labels": "p t k\np (n = 57) 50 7 0\nt (n = 57) 4 41 12\nk (n = 42) 0 9 33\n",
+    "PDF, with spreads": "p t k\np 50 ± 3.1 7 ± 2 0\nt 4±1 41 ±4 12 ± 2\nk 0 9 ± 2 33 ± 3\n",
     "Excel's hint": "sep=;\n" + PLAIN.replace(",", ";"),
     "metadata": "Listener,12\nDate,2024-03-01\n\n" + PLAIN,
     "PDF": "Table 3\nConfusions of 12 listeners\nResponse\nStimulus p t k Total % correct\n"
@@ -110,7 +111,7 @@ SAME_TABLE = {
         & \textipa{/p/} & t & k \\ \midrule % a comment & more
         p & \textbf{50} & 7$^{a}$ & -- \\
         t & 4\footnotemark[1] & \cellcolor{gray!20}41 & 12 \\[2pt]
-        k & & $9$ & {\bf 33} \\ \bottomrule \end{tabular}\end{table}""",
+        k & & $9 \pm 2$ & {\bf 33} \\ \bottomrule \end{tabular}\end{table}""",
     "HTML": "<table><caption>Stops</caption><tr><td rowspan=2 colspan=2><th colspan=3>Response"
     "<tr><th>p<th>t<th>k<tr><th rowspan=3>Stimulus<th>p<td><b>50</b><sup>1</sup><td>7<td>&nbsp;"
     "<tr><th>t<td>4<td><p>41</p><td>12<tr><th>k<td><td>9<td>33</table>",
@@ -133,6 +134,15 @@ def test_an_n_in_the_labels_tells_percentages_from_counts(saved):
     assert "enter 50,25" in matrix.notes[0]
     assert saved(text, trials_per_row="50,25")[0].counts.tolist() == [[40, 10], [3, 22]]
     assert not saved(",p,t\np (n=100),80,20\nt (n=100),12,88\n")[0].is_shares
+
+
+def test_whole_numbers_that_could_be_percentages_are_pointed_out(saved):
+    text = ",p,t,k\np,80,13,7\nt,10,83,7\nk,3,17,80\n"
+    assert "If they are percentages" in saved(text)[0].notes[0]
+    assert not saved(text, holds="counts")[0].notes
+    (counted,) = saved(text, trials_per_row=30)
+    assert counted.counts.tolist() == [[24, 4, 2], [3, 25, 2], [1, 5, 24]]
+    assert not any("If they are percentages" in note for note in counted.notes)
 
 
 def test_a_bar_among_the_labels_is_a_click(saved):

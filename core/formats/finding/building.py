@@ -21,6 +21,7 @@ from misheard.core.formats.vocabulary import label_and_size
 from misheard.core.labels import clean_label
 from misheard.core.matrix import ConfusionMatrix, Holds
 from misheard.core.numbers import ZERO_MARKS, cell_text
+from misheard.core.shares import PERHAPS_SHARES, could_be_shares
 from misheard.core.text import listing
 
 
@@ -42,7 +43,10 @@ def build(sheet: Sheet, layout: Layout, options: ReadOptions) -> Iterator[Found]
     captions = read_captions(grid, layout)
     for part in progress.tracked(split_table(grid, layout, options)):
         found = _Builder(grid, layout, part, [*notes, *part.notes]).found(captions, options, sheet)
-        yield replace(found, matrix=_oriented(found.matrix, captions, options))
+        matrix = _oriented(found.matrix, captions, options)
+        if not options.holds and not matrix.is_shares and could_be_shares(matrix):
+            matrix = replace(matrix, notes=(*matrix.notes, PERHAPS_SHARES))
+        yield replace(found, matrix=matrix)
 
 
 class _Builder:
