@@ -44,7 +44,8 @@ def build(sheet: Sheet, layout: Layout, options: ReadOptions) -> Iterator[Found]
     for part in progress.tracked(split_table(grid, layout, options)):
         found = _Builder(grid, layout, part, [*notes, *part.notes]).found(captions, options, sheet)
         matrix = _oriented(found.matrix, captions, options)
-        if not options.holds and not matrix.is_shares and could_be_shares(matrix):
+        is_doubtful = not (options.holds or matrix.is_shares or np.isnan(matrix.total))
+        if is_doubtful and could_be_shares(matrix):
             matrix = replace(matrix, notes=(*matrix.notes, PERHAPS_SHARES))
         yield replace(found, matrix=matrix)
 
