@@ -18,10 +18,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version-file: .python-version
       - name: Install the libraries that Qt needs, so that they are bundled
@@ -39,7 +39,7 @@ jobs:
         run: |
           Start-Process (Get-Item dist/*-setup.exe).FullName -Wait -ArgumentList '/VERYSILENT', '/SUPPRESSMSGBOXES'
           & "$env:LOCALAPPDATA/Programs/Misheard/misheard.exe" self-test
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: misheard-${{ matrix.os }}
           path: dist/misheard-*
@@ -52,7 +52,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Draft a release
