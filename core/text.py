@@ -51,6 +51,11 @@ def html(text: str) -> str:
     return _SUBSCRIPT.sub(r"<sub>\1</sub>", escape(text)).replace("\n", "<br>")
 
 
+def without_options(message: str) -> str:
+    """For the window, which has controls where a message names an option such as `(--range)`."""
+    return re.sub(r" \(--[^()]*\)", "", message)
+
+
 def listing(items: Iterable[str], most: int = 8) -> str:
     """`p, t and k`, cut short when there are many."""
     names = list(items)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from misheard.core.matrix import ConfusionMatrix
+from misheard.core.text import without_options
 from misheard.gui.document import Document
 from misheard.gui.widgets.controls import column, row
 from misheard.gui.widgets.text import TextLabel
@@ -36,7 +37,8 @@ class AboutMatrix(QWidget):
             self.source.setCursorPosition(0)
         self.source.setEnabled(self._document.current is not None)
         factors = [f"{factor}: {level}" for factor, level in matrix.factors.items()]
-        self._notes.show_text("\n".join([*factors, *matrix.notes]) or "There are no notes.")
+        notes = map(without_options, matrix.notes)
+        self._notes.show_text("\n".join([*factors, *notes]) or "There are no notes.")
 
     def _commit(self) -> None:
         matrix, text = self._document.study.find(ConfusionMatrix, self._name), self.source.text()

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QLabel, QTextBrowser
 
 from driving import activate, type_text
 from misheard.gui.dialogs.importing import paste_table
@@ -55,6 +55,15 @@ def test_a_paste_changes_nothing_until_it_is_imported(window, ready):
     assert window.document.current.counts.tolist() == [[8, 2], [0, 9]]
     window.document.undo_stack.undo()
     assert not window.document.study
+
+
+def test_notes_in_the_window_name_no_command_line_option(window, ready):
+    paste(window, "\tp\tt\np\t80\t20\nt\t10\t90\n")
+    ready().import_button.click()
+    texts = [label.text() for label in window.findChildren(QLabel)]
+    notes = [text for text in texts if "give the trials per row" in text]
+    assert len(notes) == 2  # In the preview, and under Source and notes.
+    assert not any("--" in note for note in notes)
 
 
 def test_enter_imports_a_named_paste_and_replaces_nothing(window, ready, qtbot):

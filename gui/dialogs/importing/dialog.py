@@ -1,6 +1,5 @@
 """The import window: raw cells, what was found in them, and the matrices that result."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import override
@@ -33,7 +32,7 @@ from misheard.core.formats.suggesting import (
 from misheard.core.formats.templates import template_fields
 from misheard.core.progress import tracked
 from misheard.core.study import Study
-from misheard.core.text import counted, listing
+from misheard.core.text import counted, listing, without_options
 from misheard.gui.dialogs.importing import memory
 from misheard.gui.dialogs.importing.forms import LogForm, SharedForm, TableForm
 from misheard.gui.dialogs.importing.raw_cells import Marks, RawCells
@@ -54,8 +53,6 @@ from misheard.gui.widgets.notice import Notice
 from misheard.gui.widgets.text import TextLabel, heading, plain_label
 
 _TYPING_MS = 150
-# Messages name the command line's options, whose controls are in view here.
-_OPTION = re.compile(r" \(--[^()]*\)")
 _SLIDING = (
     "Empty cells were lost from the rows marked ↔, so their places are a guess. Compare them with "
     "the source. Drag a number, or press Shift+← or Shift+→, to slide it into its column."
@@ -304,11 +301,11 @@ class ImportDialog(QDialog):
         if entry.doubt:
             self.notice.say(_SLIDING, "They are in place", self._accept_places)
         elif self.preview.error or (len(bad) == len(entries) == 1):
-            self.notice.say(_OPTION.sub("", self.preview.error or str(entry.error)))
+            self.notice.say(without_options(self.preview.error or str(entry.error)))
         elif bad:
             current = int(self.files.key)
             following = next((at for at in bad if at > current), bad[0])
-            reason = _OPTION.sub("", str(entry.error or entries[following].error))
+            reason = without_options(str(entry.error or entries[following].error))
             message = (
                 f"{len(bad)} of {len(entries)} files can't be read, and will be left out. {reason}"
             )

@@ -8,7 +8,7 @@ from misheard.core.measures.measuring import measure
 from misheard.core.numbers import show
 from misheard.core.problems import problems
 from misheard.core.study import Study
-from misheard.core.text import clean_text, counted, listing
+from misheard.core.text import clean_text, counted, listing, without_options
 from misheard.gui.document import Document
 from misheard.gui.fonts import label_font
 from misheard.gui.grid.model import Display
@@ -81,7 +81,8 @@ class Results(QWidget):
             return
         matrix = self._study[max(self.names.currentRow(), 0)]
         self.grid.show_table(matrix, Display(editable=False))
-        notes = [problem.message for problem in problems(matrix)] + list(matrix.notes)
+        notes = [problem.message for problem in problems(matrix)]
+        notes += map(without_options, matrix.notes)
         self.notes.show_text("\n".join([_summary(matrix), *(f"• {n}" for n in notes)]))
 
 
