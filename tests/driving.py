@@ -1,5 +1,7 @@
 """Working the window as a user does."""
 
+import time
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -30,9 +32,20 @@ def type_text(text):
             QApplication.sendEvent(QApplication.focusWidget(), event)
 
 
+def is_busy(window):
+    return any(runner.busy for runner in window.findChildren(Runner))
+
+
+def finish_jobs(window):
+    """For scripts, which have no qtbot. QTest.qWait would keep the jobs from the interpreter."""
+    while is_busy(window):
+        time.sleep(0.005)
+        QApplication.processEvents()
+
+
 def settle(qtbot, window):
     """Wait until all background work has been delivered."""
-    qtbot.waitUntil(lambda: not any(r.busy for r in window.findChildren(Runner)), timeout=120_000)
+    qtbot.waitUntil(lambda: not is_busy(window), timeout=120_000)
 
 
 def answer_file_dialogs(monkeypatch, *paths):

@@ -2,15 +2,13 @@
 
 import os
 import tempfile
-import time
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from driving import activate
+from driving import activate, finish_jobs
 from misheard.core.examples import EXAMPLES
-from misheard.gui import jobs
 from misheard.gui.application import dress
 from misheard.gui.window import Window
 from support import ROOT
@@ -36,10 +34,7 @@ def main():
         window.keeper.start(EXAMPLES[example].load(), EXAMPLES[example].title)
         window.show_panel(panel).setFocus()
         QTest.qWait(100)
-        while any(runner.busy for runner in window.findChildren(jobs.Runner)):
-            # qWait keeps the interpreter's lock, which would starve the background work.
-            time.sleep(0.05)
-            QApplication.processEvents()
+        finish_jobs(window)
         QTest.qWait(100)
         window.grab().save(str(folder / f"{name}.png"))
     window.close()

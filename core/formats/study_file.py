@@ -22,7 +22,7 @@ SUFFIX = ".misheard"
 FORMAT = "misheard study"
 VERSION = 1
 
-Index = Annotated[int, msgspec.Meta(ge=0)]
+type Index = Annotated[int, msgspec.Meta(ge=0)]
 type Numbers = list[int | float | None]
 
 _MARK_FIELDS = {

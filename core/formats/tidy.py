@@ -21,7 +21,7 @@ from misheard.core.study import Study
 from misheard.core.table import COLUMNS, ROWS, Table
 from misheard.core.text import plain, unused_name
 
-_Texts = tuple[str, ...]
+type _Texts = tuple[str, ...]
 
 _MISSING = "NA"
 _CELL_COLUMNS = ["stimulus", "response", "count", "correct"]

@@ -22,7 +22,7 @@ _MOST_LEVELS = 50
 # A matrix in which the measure is defined, and its value there.
 type Scores = dict[str, tuple[ConfusionMatrix, float]]
 # A test, and the medians of what was tested.
-_Tested = tuple[Outcome, tuple[float, float] | None]
+type _Tested = tuple[Outcome, tuple[float, float] | None]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from misheard.core.numbers import NumberStyle, show
 from misheard.gui.charts.categories import GAP, category_labels
 from misheard.gui.charts.drawing import Colours, Drawing, Label, Shortfall
 from misheard.gui.charts.lettering import Font, shape
-from misheard.gui.charts.look import BLACK, WHITE, Look, is_dark
+from misheard.gui.charts.look import Look, ink_on
 
 # With more cells than this, the numbers are not even measured.
 MOST_NUMBERED = 100 * 100
@@ -61,7 +61,7 @@ class CellNumbers:
         half_widths = np.array([text.width / 2 for text in texts])
         xs = (self._columns + 0.5) * width - half_widths[self._kinds]
         ys = (self._rows + 0.5) * height + 0.04 * font.size
-        colours = np.where(is_dark(fills[self._rows, self._columns]), WHITE, BLACK)
+        colours = ink_on(fills[self._rows, self._columns])
         each = [texts[kind] for kind in self._kinds.tolist()]
         return list(map(Label, each, xs.tolist(), ys.tolist(), colours.tolist(), strict=True))
 

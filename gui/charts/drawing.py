@@ -14,7 +14,7 @@ from PySide6.QtGui import QPainterPath
 from misheard.gui.charts.lettering import Text
 
 # 0xAARRGGBB, which numpy, QImage and QColor all take.
-Colour = int
+type Colour = int
 type Colours = NDArray[np.uint32]
 
 POINTS_PER_MM = 72 / 25.4

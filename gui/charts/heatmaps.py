@@ -15,7 +15,7 @@ from misheard.gui.charts.categories import are_symbols, category_labels, column_
 from misheard.gui.charts.cell_numbers import MOST_NUMBERED, CellNumbers, totals_around
 from misheard.gui.charts.drawing import Cells, Colours, Drawing, Shape, Shortfall, rectangles, rules
 from misheard.gui.charts.lettering import LEADING
-from misheard.gui.charts.look import BLACK, WHITE, Look, is_dark
+from misheard.gui.charts.look import Look, ink_on
 from misheard.gui.charts.panel import Slot, add_axis_title
 from misheard.gui.charts.shading import (
     CORRECT_FRAME,
@@ -165,7 +165,7 @@ class HeatmapPanel:
             size = min((0.24 if font else 0.36) * self._cell, 0.7 * look.em)
             for row, column in np.argwhere(self._chart.flagged).tolist():
                 right, top = (column + 1) * cell_width, row * cell_height
-                drawing.shapes.append(flag(right, top, size, _ink_on(fills[row, column])))
+                drawing.shapes.append(flag(right, top, size, int(ink_on(fills[row, column]))))
         # Frames come last, or the paler border would cover their outer sides.
         drawing.shapes += [*self._outlines(width, height), *frames]
         return drawing
@@ -184,7 +184,7 @@ class HeatmapPanel:
 
     def _minus_signs(self, fills: Colours, width: float, height: float) -> list[Shape]:
         return [
-            minus((c + 0.5) * width, (r + 0.5) * height, self._cell, _ink_on(fills[r, c]))
+            minus((c + 0.5) * width, (r + 0.5) * height, self._cell, int(ink_on(fills[r, c])))
             for r, c in np.argwhere(self._values < 0).tolist()
         ]
 
@@ -217,10 +217,6 @@ class HeatmapPanel:
         elif chart.flag_meaning:
             keys.append(legend.words(chart.flag_meaning, look))
         return keys
-
-
-def _ink_on(fill: np.uint32) -> int:
-    return WHITE if is_dark(np.asarray(fill)) else BLACK
 
 
 def _changes(groups: Sequence[str], length: float) -> list[float]:

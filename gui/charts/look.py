@@ -69,7 +69,7 @@ class Look:
 
     @cached_property
     def dark(self) -> bool:
-        return bool(is_dark(np.array(self.paper, np.uint32)))
+        return bool(_is_dark(np.array(self.paper, np.uint32)))
 
     def tone(self, strength: float) -> Colour:
         """From the paper (0) to the ink (1)."""
@@ -117,7 +117,11 @@ def translucent(colour: Colour, opacity: float) -> Colour:
     return round(255 * opacity) << 24 | colour & ~_OPAQUE
 
 
-def is_dark(colours: Colours) -> np.ndarray:
+def ink_on(fills: Colours | np.uint32) -> np.ndarray:
+    return np.asarray(np.where(_is_dark(fills), WHITE, BLACK))
+
+
+def _is_dark(colours: Colours | np.uint32) -> np.ndarray:
     """Where white reads better than black."""
     red, green, blue = ((colours >> shift & 0xFF) / 255 for shift in (16, 8, 0))
     return np.asarray(0.2126 * red**2.2 + 0.7152 * green**2.2 + 0.0722 * blue**2.2 < 0.2)

@@ -15,7 +15,7 @@ from misheard.gui.widgets.controls import row
 from misheard.gui.widgets.frame import ResultFrame
 
 # The charts, and notes on them.
-_Built = tuple[Sequence[Chart], Sequence[str]]
+type _Built = tuple[Sequence[Chart], Sequence[str]]
 
 
 class ChartView(ResultFrame[_Built]):

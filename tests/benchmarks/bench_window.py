@@ -4,7 +4,6 @@ import gc
 import itertools
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pycm
@@ -16,10 +15,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import ConfusionMatrixDisplay
 
-from driving import activate, press, type_text
+from driving import activate, finish_jobs, press, type_text
 from misheard.core import Study
 from misheard.gui.application import dress
-from misheard.gui.jobs import Runner
 from misheard.gui.window import Window
 
 # Each quits as soon as its event loop has painted and fallen idle.
@@ -72,9 +70,7 @@ def key_press(size):
         """The peer holds up the event loop, so due timers and its garbage would fall on us."""
         gc.collect()
         QApplication.processEvents()
-        while any(runner.busy for runner in window.findChildren(Runner)):
-            time.sleep(0.005)
-            QApplication.processEvents()
+        finish_jobs(window)
         QApplication.processEvents()
 
     readings = side_by_side(ours, peer, rounds=15, prepare=catch_up)

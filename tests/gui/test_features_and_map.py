@@ -3,10 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from driving import answer_file_dialogs, answer_names, pick
+from driving import answer_file_dialogs, answer_names, is_busy, pick
 from misheard.core import ConfusionMatrix, Study
 from misheard.core.examples import EXAMPLES
-from misheard.gui.jobs import Runner
 from support import PUBLISHED, published
 
 NOISY = published("miller-nicely-1955-snr-minus12")
@@ -14,9 +13,7 @@ NOISY = published("miller-nicely-1955-snr-minus12")
 
 @pytest.fixture
 def settle(window, qtbot):
-    return lambda: qtbot.waitUntil(
-        lambda: not any(runner.busy for runner in window.findChildren(Runner)), timeout=60_000
-    )
+    return lambda: qtbot.waitUntil(lambda: not is_busy(window), timeout=60_000)
 
 
 @pytest.fixture
