@@ -12,6 +12,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.feature_set import FeatureSet
 from misheard.core.matrix import ConfusionMatrix
 from misheard.core.study import Item, Study
+from misheard.gui.entries import finish_typing
 
 type AnyTable = ConfusionMatrix | CostMatrix | FeatureSet
 
@@ -68,9 +69,9 @@ class Document(QObject):
         return tuple(name for name in self.study.by_name if name in chosen)
 
     def select(self, names: Sequence[str]) -> None:
-        state = _settled(self.study, names)
-        if state.selection != self.selection:
-            self._enter(state)
+        if _settled(self.study, names).selection != self.selection:
+            finish_typing()
+            self._enter(_settled(self.study, names))
 
     def reset(self, study: Study) -> None:
         """Start afresh on another study, with nothing to undo."""

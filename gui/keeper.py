@@ -4,13 +4,14 @@ import hashlib
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from misheard.core.errors import MisheardError
 from misheard.core.formats import study_file
 from misheard.core.study import Study
 from misheard.gui import settings
 from misheard.gui.document import Document
+from misheard.gui.entries import finish_typing
 from misheard.gui.jobs import wait_for
 from misheard.gui.recovery import Origin, Recovery, abandoned_work
 from misheard.gui.widgets.files import ask_save_path
@@ -109,7 +110,6 @@ class Keeper(QObject):
         self.started.emit()
 
     def _save_to(self, path: Path) -> bool:
-        finish_typing()
         study = self._document.study
         try:
             wait_for(
@@ -130,13 +130,6 @@ class Keeper(QObject):
     def _show_title(self) -> None:
         self._window.setWindowTitle(f"{self.title.replace('[*]', '[*][*]')}[*] – Misheard")
         self._window.setWindowModified(self._document.is_unsaved)
-
-
-def finish_typing() -> None:
-    """A cell or name that is still being typed counts as work too: losing focus commits it."""
-    editor = QApplication.focusWidget()
-    if isinstance(editor, QLineEdit) and (parent := editor.parentWidget()) is not None:
-        parent.setFocus()
 
 
 def _origin_of(path: Path) -> Origin:

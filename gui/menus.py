@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from misheard.gui import settings
 from misheard.gui.actions import MENUS, Action, declared_actions, perform
+from misheard.gui.entries import finish_typing
 
 if TYPE_CHECKING:
     from misheard.gui.window import Window
@@ -44,10 +45,14 @@ class Menus(QObject):
 
     def _add_undo_and_redo(self) -> None:
         stack = self._window.document.undo_stack
-        for name, action, keys in (
-            ("Undo", stack.createUndoAction(self, "&Undo"), ["Ctrl+Z"]),
-            ("Redo", stack.createRedoAction(self, "&Redo"), ["Ctrl+Shift+Z", "Ctrl+Y"]),
+        for name, action, step, keys in (
+            ("Undo", stack.createUndoAction(self, "&Undo"), stack.undo, ["Ctrl+Z"]),
+            ("Redo", stack.createRedoAction(self, "&Redo"), stack.redo, ["Ctrl+Shift+Z", "Ctrl+Y"]),
         ):
+            # Slots run in the order of their connection, and Qt's own came first.
+            action.disconnect(stack)
+            action.triggered.connect(finish_typing)
+            action.triggered.connect(step)
             action.setShortcuts([QKeySequence(key) for key in keys])
             action.setIconText(name)
             self._menu_at("Edit", 0).addAction(action)
@@ -58,6 +63,8 @@ class Menus(QObject):
         action.setShortcut(QKeySequence(declared.shortcut))
         action.setToolTip(declared.tip)
         action.setCheckable(declared.checked is not None)
+        if not declared.within_entry:
+            action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: perform(self._window, declared.run))
         self._declared.append((declared, action))
         self.actions[declared.text.replace("&", "")] = action

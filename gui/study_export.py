@@ -15,7 +15,6 @@ from misheard.gui.charts.figures import figure_png, write_figures
 from misheard.gui.export_log import ExportLog
 from misheard.gui.exporting import copy_text, export_tables
 from misheard.gui.jobs import wait_for
-from misheard.gui.keeper import finish_typing
 from misheard.gui.widgets.files import ask_save_path
 from misheard.gui.widgets.question import ask
 from misheard.gui.window import Window
@@ -34,12 +33,10 @@ def export_other(window: Window) -> None:
 
 
 def export_selected(window: Window) -> None:
-    finish_typing()
     export_tables(window, window.document.study.named(window.document.selected))
 
 
 def copy_methods(window: Window) -> None:
-    finish_typing()
     plan = Plan(window.document.study, for_print=True)
     report = wait_for(window, "Computing the results", lambda: build_report(plan))
     if not report.methods:
@@ -51,7 +48,6 @@ def copy_methods(window: Window) -> None:
 
 
 def export_again(window: Window) -> None:
-    finish_typing()
     log = ExportLog.of(window)
     paths = log.paths
     figures = [figure for figure in window.document.study.figures if own_path(figure)]
@@ -77,7 +73,6 @@ def export_again(window: Window) -> None:
 
 
 def _export(window: Window, title: str, endings: Sequence[str]) -> None:
-    finish_typing()
     kinds = {ending: MATRIX_FORMATS[ending] for ending in endings}
     if path := ask_save_path(window, title, window.keeper.title, kinds):
         _write(window, [path])

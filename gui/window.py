@@ -7,13 +7,14 @@ from typing import override
 
 from PySide6.QtCore import QByteArray, QEvent, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from misheard.core.formats.study_file import SUFFIX
 from misheard.core.study import Study
 from misheard.gui import settings
 from misheard.gui.actions import perform
 from misheard.gui.document import Document
+from misheard.gui.entries import finish_typing
 from misheard.gui.grid.view import TableGrid
 from misheard.gui.keeper import Keeper
 from misheard.gui.menus import Menus
@@ -57,6 +58,8 @@ class Window(QMainWindow):
         self.document.refused.connect(self.toast.say)
         self.document.announced.connect(lambda text: self.statusBar().showMessage(text, 12_000))
         self.keeper.started.connect(self._begin_study)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._keep_focus_in_view)
         self._restore_layout()
         self.menus.update_states()
 
@@ -91,6 +94,7 @@ class Window(QMainWindow):
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """One study takes the place of the open one. Anything else is added to it."""
+        finish_typing()
         if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
             perform(self, lambda _: self.keeper.open(paths[0]))
         elif paths:
@@ -128,6 +132,11 @@ class Window(QMainWindow):
         self.toast.dismiss()
         if self.visible_panel is None and self.document.study != Study():
             self.show_panel(self.panel_title).setFocus()
+
+    def _keep_focus_in_view(self, old: QWidget | None, new: QWidget | None) -> None:
+        """A tab gives the focus back to the control that last had it, even one hidden since."""
+        if new is not None and self.isVisible() and self.isAncestorOf(new) and not new.isVisible():
+            (self.tabs if self.tabs.isVisible() else self).setFocus()
 
     def _begin_study(self) -> None:
         if self.document.study == Study():

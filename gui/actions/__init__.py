@@ -51,6 +51,8 @@ class Action:
     tip: str = ""
     # Makes it a tick item, with this state.
     checked: Callable[[Window], bool] | None = None
+    # It works within an entry that is being typed. Any other action commits that entry first.
+    within_entry: bool = False
 
 
 def declared_actions() -> list[Action]:

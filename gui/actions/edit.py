@@ -29,10 +29,11 @@ def _has_selection(window: Window) -> bool:
 
 # fmt: off
 ACTIONS = (
-    Action("Edit", 10, "Cu&t", partial(_at_focus, "cut"), _Key.Cut),
-    Action("Edit", 11, "&Copy", partial(_at_focus, "copy"), _Key.Copy),
-    Action("Edit", 12, "&Paste", partial(_at_focus, "paste"), _Key.Paste),
-    Action("Edit", 13, "Select &all", partial(_at_focus, "selectAll"), _Key.SelectAll),
+    Action("Edit", 10, "Cu&t", partial(_at_focus, "cut"), _Key.Cut, within_entry=True),
+    Action("Edit", 11, "&Copy", partial(_at_focus, "copy"), _Key.Copy, within_entry=True),
+    Action("Edit", 12, "&Paste", partial(_at_focus, "paste"), _Key.Paste, within_entry=True),
+    Action("Edit", 13, "Select &all", partial(_at_focus, "selectAll"), _Key.SelectAll,
+           within_entry=True),
     Action("Study", 0, "&Rename matrix", lambda w: w.study_list.rename(), "Ctrl+R", _has_selection),
     Action("Study", 1, "&Duplicate matrix", lambda w: w.study_list.duplicate(), "Ctrl+D",
            _has_selection, "Add a copy that can be edited, also of a pool"),

@@ -93,8 +93,6 @@ class TableGrid(QTableView):
         if table is old and display == old_display:
             return
         is_another = table.name != old.name
-        if is_another and self.state() == QAbstractItemView.State.EditingState:
-            self.setFocus()  # What was being typed belongs to the table that is leaving.
         is_new_layout = self.cells.replace_table(table, display)
         needed = column_widths(self.cells)
         if not (is_new_layout or is_another or display != old_display):

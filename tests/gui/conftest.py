@@ -2,8 +2,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication
 
-from misheard.gui import jobs, keeper
+from misheard.gui import jobs
 from misheard.gui.application import dress
+from misheard.gui.entries import finish_typing
 from misheard.gui.window import Window
 
 
@@ -23,7 +24,7 @@ def window(dressed, qtbot):
         window.show()
         window.activateWindow()
     yield window
-    keeper.finish_typing()
+    finish_typing()
     window.document.undo_stack.setClean()
     window.close()
     window.deleteLater()

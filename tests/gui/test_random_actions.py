@@ -1,4 +1,8 @@
-"""A seeded monkey at the window, with background jobs running. CI gives it 5,000 actions."""
+"""A seeded monkey at the window, with background jobs running. CI gives it 5,000 actions.
+
+The jobs' timing decides which controls are on, so two runs of one seed can differ. A failure that
+doesn't come back is a fault all the same: other seeds will find it again.
+"""
 
 import gc
 import os
@@ -14,6 +18,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLineEdit,
     QMenu,
     QTabBar,
     QWidget,
@@ -35,13 +40,16 @@ ENTRIES = ("0", "3", "17", "250", "?", "2.5", "-1", "x", "ɛ̃", "=1+1", "<b>")
 
 class Monkey:
     def __init__(self, window):
-        self.window, self.random = window, random.Random(SEED)
+        self.window, self.random = window, random.Random()
+        self.seeds = random.Random(SEED)
         self.dialog_timer = QTimer(window, interval=15, timeout=self.answer_dialog)
         self.dialog_timer.start()
 
     def act(self):
+        # Afresh for each action, so that one changed by timing doesn't change all that follow.
+        self.random.seed(self.seeds.random())
         moves = {self.type: 6, self.press: 6, self.use_menu: 4, self.use_control: 5}
-        moves |= {self.select: 2, self.switch_panel: 2, self.click: 2, self.undo: 1}
+        moves |= {self.select: 2, self.switch_panel: 2, self.click: 2, self.undo: 1, self.fill: 1}
         self.random.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -51,11 +59,21 @@ class Monkey:
         activate(self.window)
         if QApplication.focusWidget() is None:
             self.window.study_list.setFocus()
+        assert QApplication.focusWidget().isVisible()
 
     def type(self):
         if grid := self.window.visible_grid:
             grid.setFocus()
-            type_text(self.random.choice(ENTRIES) + self.random.choice("\t\n"))
+            self.enter()
+
+    def fill(self):
+        if fields := self.visible(QLineEdit):
+            self.random.choice(fields).setFocus()
+            self.enter()
+
+    def enter(self):
+        """Some entries are left open, for the next action to run into."""
+        type_text(self.random.choice(ENTRIES) + self.random.choice(["\t", "\n", ""]))
 
     def press(self):
         press(self.random.choice(KEYS.split()))
@@ -64,9 +82,11 @@ class Monkey:
         actions = self.window.menus.actions
         actions[self.random.choice(sorted(set(actions) - LEFT_OUT))].trigger()
 
-    def use_control(self, within=None):
-        controls = self.visible(within, (QAbstractButton, QComboBox, QTabBar))
+    def use_control(self):
+        controls = self.visible((QAbstractButton, QComboBox, QTabBar))
         control = self.random.choice(controls) if controls else None
+        if control is not None and control.focusPolicy() & Qt.FocusPolicy.ClickFocus:
+            control.setFocus()  # As a real click does.
         if isinstance(control, QAbstractButton):
             control.click()
         elif control is not None and control.count():
@@ -76,7 +96,7 @@ class Monkey:
                 control.activated.emit(index)
 
     def click(self):
-        viewports = [w.viewport() for w in self.visible(None, QWidget) if hasattr(w, "viewport")]
+        viewports = [w.viewport() for w in self.visible(QWidget) if hasattr(w, "viewport")]
         if viewports:
             target = self.random.choice(viewports)
             point = target.rect().bottomRight() * self.random.random()
@@ -92,11 +112,11 @@ class Monkey:
         self.window.show_panel(self.random.choice([*PANELS, "Matrix", "Matrix"]))
 
     def undo(self):
-        stack = self.window.document.undo_stack
-        stack.setIndex(max(0, stack.index() + self.random.randint(-3, 1)))
+        for name in self.random.choice([["Redo"], ["Undo"], ["Undo"] * 2, ["Undo"] * 3]):
+            self.window.menus.actions[name].trigger()
 
-    def visible(self, within, kinds):
-        found = (within or self.window.visible_panel).findChildren(QWidget)
+    def visible(self, kinds):
+        found = self.window.visible_panel.findChildren(QWidget)
         return [w for w in found if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
 
     def answer_dialog(self):

@@ -69,7 +69,9 @@ class ChartList(QWidget):
 
     def show_charts(self, charts: Sequence[Chart]) -> None:
         self.panel.offer(panel_names(charts))
-        self._show_title()
+        # The charts arrive from a job, perhaps while a title is being typed.
+        if not (self.title.hasFocus() and self.title.isModified()):
+            self._show_title()
 
     def _additions(self) -> list[Entries]:
         """Charts with options are set up in their own panels, and arrive here as figures."""
