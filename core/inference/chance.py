@@ -41,6 +41,7 @@ _MOST_CELLS_DEALT = 100_000_000
 _FEWEST_DEALS = 199
 # Each stimulus is dealt this many cells' worth at a time; fewer would be mostly overhead.
 _CELLS_DEALT_AT_A_TIME = 2_000_000
+_CELLS_MEASURED_AT_A_TIME = 500_000
 # With up to this many errors for each response, drawing them one by one is the quicker way.
 _FEW_ERRORS = 4
 # A confusion made this often counts half in X². At full weight, one stray error in a pool that has
@@ -163,7 +164,9 @@ def _by_dealing(sample: Sample, weights: Floats, seed: int, deals: int) -> dict[
     found: list[Floats] = []
     for chunk in chunks(deals, errors.size, _CELLS_DEALT_AT_A_TIME):
         dealt = _deal(errors, open_rows, rng, chunk.stop - chunk.start)
-        found += (deltas(some + hits) for some in np.array_split(dealt, min(len(dealt), 8)))
+        parts = np.array_split(dealt, min(len(dealt), 1 + dealt.size // _CELLS_MEASURED_AT_A_TIME))
+        # Measuring is quicker with each matrix, not each cell, in one stretch of memory.
+        found += (deltas(np.add(some, hits, order="C")) for some in parts)
     by_chance = np.hstack(found)
     as_large = (by_chance >= observed[:, np.newaxis] - TIE).sum(axis=1)
     return {
