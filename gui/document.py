@@ -70,7 +70,7 @@ class Document(QObject):
 
     def select(self, names: Sequence[str]) -> None:
         if _settled(self.study, names).selection != self.selection:
-            finish_typing()
+            finish_typing()  # It may change the study, so the state is settled afresh.
             self._enter(_settled(self.study, names))
 
     def reset(self, study: Study) -> None:

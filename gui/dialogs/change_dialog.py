@@ -10,6 +10,7 @@ from misheard.core.errors import MisheardError
 from misheard.core.progress import CancelledError
 from misheard.core.study import Study
 from misheard.gui.document import Document
+from misheard.gui.entries import finish_typing
 from misheard.gui.fonts import label_font
 from misheard.gui.jobs import wait_for
 from misheard.gui.widgets.controls import Part, column
@@ -63,7 +64,7 @@ class ChangeDialog(QDialog):
 
     @override
     def accept(self) -> None:
-        self.ok_button.setFocus()  # Ends an entry that is still being typed.
+        finish_typing()
         study, step = self.document.study, self.windowTitle()
         try:
             change = self.change()
