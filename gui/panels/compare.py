@@ -52,6 +52,7 @@ class ComparePanel(Panel):
         )
         self.sheet = _Sheet("Difference between the matrices", sortable=False)
         self.sheet.fit_height()
+        self.sheet.give_notes_a_line()
         self.sheet.body.addWidget(TextLabel(EXPLANATION, muted=True))
         self.each = ResultView("Measures of each matrix and of the pool")
         self.pairs = ResultView("Difference between each pair")

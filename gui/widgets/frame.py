@@ -112,9 +112,13 @@ class ResultFrame[T](QWidget):
         self._outlets.addWidget(pushed)
         return pushed
 
-    def add_choice(self, control: QWidget, caption: str = "") -> None:
-        """A control that concerns this result alone. The notes move to a line of their own."""
+    def give_notes_a_line(self) -> None:
+        """For a frame with little room beside its buttons."""
         self._column.insertWidget(1, self.notes)
+
+    def add_choice(self, control: QWidget, caption: str = "") -> None:
+        """A control that concerns this result alone."""
+        self.give_notes_a_line()
         self._choices.addLayout(row(caption, control) if caption else row(control))
         for first, second in pairwise([control, *self._buttons]):
             self.setTabOrder(first, second)
